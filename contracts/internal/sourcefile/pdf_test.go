@@ -1,0 +1,85 @@
+package sourcefile
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// buildPDF makes a PDF with a page for each sequence of text operators.
+func buildPDF(pages ...string) string {
+	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"}
+	var kids strings.Builder
+	for _, page := range pages {
+		stream := "BT /F 12 Tf 72 700 Td " + page + " ET"
+		fmt.Fprintf(&kids, "%d 0 R ", len(objects)+1)
+		objects = append(objects,
+			fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>", len(objects)+2),
+			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(stream), stream))
+	}
+	objects[1] = fmt.Sprintf("<</Type/Pages/Kids[%s]/Count %d>>", &kids, len(pages))
+
+	var file, offsets strings.Builder
+	file.WriteString("%PDF-1.4\n")
+	for i, object := range objects {
+		fmt.Fprintf(&offsets, "%010d 00000 n \n", file.Len())
+		fmt.Fprintf(&file, "%d 0 obj\n%s\nendobj\n", i+1, object)
+	}
+	fmt.Fprintf(&file, "xref\n0 %d\n0000000000 65535 f \n%strailer<</Size %[1]d/Root 1 0 R>>\nstartxref\n%[3]d\n%%%%EOF\n",
+		len(objects)+1, &offsets, file.Len())
+	return file.String()
+}
+
+func readPDF(ctx context.Context, t *testing.T, pdf string) (Text, error) {
+	t.Helper()
+	root := t.TempDir()
+	write(t, root, "paper", pdf)
+	return ReadWithin(ctx, root, "paper")
+}
+
+func needPDFToText(t *testing.T) {
+	t.Helper()
+	if _, err := exec.LookPath("pdftotext"); err != nil {
+		t.Skip("pdftotext is not installed")
+	}
+}
+
+func TestPDFText(t *testing.T) {
+	needPDFToText(t)
+	for name, c := range map[string]struct{ pdf, want string }{
+		"pages, one blank": {buildPDF("(one) Tj", "", "(three) Tj"), "one\n\n\f\fthree\n\n\f"},
+		"hyphens stay": {
+			buildPDF("(a docu-) Tj 0 -14 Td (ment of 10-) Tj 0 -14 Td (20 pages) Tj"),
+			"a docu-\nment of 10-\n20 pages\n\n\f",
+		},
+		"columns drawn row by row": {
+			buildPDF("(The left column is) Tj 250 0 Td (The right column is) Tj -250 -14 Td (read from its top to) Tj 250 0 Td (read only after all) Tj " +
+				"-250 -14 Td (its very last line.) Tj 250 0 Td (of the other one.) Tj"),
+			"The left column is\nread from its top to\nits very last line.\n\nThe right column is\nread only after all\nof the other one.\n\n\f",
+		},
+		"markup and accents": {buildPDF(`(<caf\351> &lt; "a" 'b') Tj`), "<café> &lt; \"a\" 'b'\n\n\f"},
+		"a change of size":   {buildPDF("(the S) Tj /F 9 Tf (MALL) Tj /F 12 Tf (, then) Tj"), "the SMALL, then\n\n\f"},
+		"turned on its side": {buildPDF("0 1 -1 0 300 300 Tm (up the page) Tj"), "up the page\n\n\f"},
+		"junk at the start":  {"\x00\x01\n" + buildPDF("(one) Tj"), "one\n\n\f"},
+	} {
+		if got, err := readPDF(t.Context(), t, c.pdf); err != nil || got != (Text{c.want, true}) {
+			t.Errorf("%s: got %q (paged %v), %v; want %q", name, got.Content, got.Paged, err, c.want)
+		}
+	}
+}
+
+func TestUnreadablePDFs(t *testing.T) {
+	needPDFToText(t)
+	text, err := readPDF(t.Context(), t, buildPDF("", ""))
+	wantFailure(t, text, err, Unreadable, "no text layer")
+	text, err = readPDF(t.Context(), t, "%PDF-1.7\n"+hidden)
+	wantFailure(t, text, err, Unreadable, "damaged")
+}
+
+func TestPDFWithoutTheTool(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	text, err := readPDF(t.Context(), t, buildPDF("(one) Tj"))
+	wantFailure(t, text, err, Unreadable, "poppler-utils")
+}
