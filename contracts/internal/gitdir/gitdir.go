@@ -1,0 +1,133 @@
+// Package gitdir locates git repositories from their files alone, because
+// starting git would cost a hook more than the rest of its work.
+package gitdir
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Location is where a work tree and its repository are. Both paths are
+// absolute, with symbolic links resolved, as git prints them.
+type Location struct {
+	Top    string // the top level of the work tree
+	Common string // the git directory that all work trees of the repository share
+}
+
+// Find returns the nearest work tree at or above dir, which need not exist.
+// It does not read GIT_DIR or git's configuration.
+func Find(dir string) (Location, bool) {
+	for top := physical(dir); ; top = filepath.Dir(top) {
+		if common, ok := commonDir(top); ok {
+			return Location{Top: top, Common: common}, true
+		}
+		if top == filepath.Dir(top) {
+			return Location{}, false
+		}
+	}
+}
+
+// Inside reports whether dir, which need not exist, or a folder above it has a
+// .git entry of any kind.
+func Inside(dir string) bool {
+	for dir = physical(dir); ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return true
+		}
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+}
+
+// commonDir returns the common directory of the work tree at top, if there is one.
+func commonDir(top string) (string, bool) {
+	gitDir := filepath.Join(top, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return "", false
+	}
+	if info.IsDir() {
+		// Like git, pass over a folder that merely has the name.
+		if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); os.IsNotExist(err) {
+			return "", false
+		}
+		gitDir = physical(gitDir)
+	} else {
+		// The target may be gone, as when only a worktree is mounted in a
+		// container. This is still the top level, and not some folder above it.
+		target, ok := strings.CutPrefix(firstLine(gitDir), "gitdir:")
+		if target = strings.TrimLeft(target, " "); !ok || target == "" {
+			return "", false
+		}
+		gitDir = follow(top, target)
+	}
+	if target := firstLine(filepath.Join(gitDir, "commondir")); target != "" {
+		return follow(gitDir, target), true
+	}
+	return gitDir, true
+}
+
+// follow resolves a path that one of git's files in dir holds.
+func follow(dir, target string) string {
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return physical(target)
+}
+
+// firstLine returns "" for anything but a readable regular file.
+func firstLine(path string) string {
+	const longestPath = 32 << 10
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, longestPath))
+	if err != nil {
+		return ""
+	}
+	line, _, _ := strings.Cut(string(data), "\n")
+	return strings.TrimSuffix(line, "\r")
+}
+
+// physical makes path absolute and resolves the links in as much of it as
+// exists, including a link whose target has yet to be made.
+func physical(path string) string {
+	const maxLinks = 40
+	if !filepath.IsAbs(path) {
+		// $PWD may pass through a link, and then ".." is not its last part.
+		if wd, err := os.Getwd(); err == nil && strings.HasPrefix(filepath.Clean(path), "..") {
+			path = filepath.Join(physical(wd), path)
+		} else if abs, err := filepath.Abs(path); err == nil {
+			path = abs
+		}
+	}
+	existing, rest := path, ""
+	for links := 0; ; {
+		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
+			return filepath.Join(resolved, rest)
+		}
+		existing = filepath.Clean(existing)
+		parent := filepath.Dir(existing)
+		if parent == existing {
+			return filepath.Join(existing, rest)
+		}
+		target, err := os.Readlink(existing)
+		if err != nil || links == maxLinks {
+			existing, rest = parent, filepath.Join(filepath.Base(existing), rest)
+			continue
+		}
+		links++
+		if resolved, err := filepath.EvalSymlinks(parent); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(resolved, target)
+		}
+		existing = target
+	}
+}
