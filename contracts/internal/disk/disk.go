@@ -1,0 +1,180 @@
+// Package disk writes private files so that a crash, a full disk or another
+// process leaves either the old content or the new.
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+const (
+	fileMode   = 0o600
+	folderMode = 0o700
+)
+
+// Replace makes data the content of path, all at once and durably, with mode
+// 0600. A symbolic link at path is followed. A process that is killed may leave
+// a file beside the target whose name starts with ".tmp-".
+func Replace(path string, data []byte) error {
+	return failed("write", path, replace(path, data, true))
+}
+
+// ReplaceUnsynced is Replace for a cache that can be rebuilt. Other processes
+// see the old content or the new, but a power cut may leave neither.
+func ReplaceUnsynced(path string, data []byte) error {
+	return failed("write", path, replace(path, data, false))
+}
+
+func replace(path string, data []byte, durable bool) error {
+	target, err := followLinks(path)
+	if err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(target), ".tmp-*")
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err == nil && durable {
+		err = syncFile(temp)
+	}
+	if closeErr := temp.Close(); err == nil {
+		err = closeErr
+	}
+	if err == nil {
+		err = retryWhile(isBusy, func() error { return os.Rename(temp.Name(), target) })
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+		return err
+	}
+	if durable {
+		syncFolder(filepath.Dir(target))
+	}
+	return nil
+}
+
+// followLinks returns the regular file that path leads to, which need not exist.
+func followLinks(path string) (string, error) {
+	const maxLinks = 40
+	for range maxLinks {
+		info, err := os.Lstat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return path, nil
+		case err != nil:
+			return "", err
+		case info.Mode()&fs.ModeSymlink == 0:
+			return path, checkRegular(info)
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		if !filepath.IsAbs(target) {
+			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return "", syscall.ELOOP
+}
+
+func checkRegular(info fs.FileInfo) error {
+	switch {
+	case info.IsDir():
+		return syscall.EISDIR
+	case info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0:
+		return errors.New("it is not a regular file")
+	}
+	return nil
+}
+
+// syncFile passes over file systems that cannot sync, as some network mounts cannot.
+func syncFile(file *os.File) error {
+	err := file.Sync()
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		return nil
+	}
+	return err
+}
+
+// syncFolder reports no failure: Windows cannot sync a folder, and the rename
+// has happened, so a caller must not think that the old content stands.
+func syncFolder(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync()
+		folder.Close()
+	}
+}
+
+// retryWhile repeats an action for half a second while its failure is one
+// that passes, as when a virus scanner on Windows has the file open.
+func retryWhile(passes func(error) bool, action func() error) error {
+	for wait := time.Millisecond; ; wait *= 2 {
+		err := action()
+		if err == nil || !passes(err) || wait > time.Second/2 {
+			return err
+		}
+		time.Sleep(wait)
+	}
+}
+
+// AppendLine adds line to path, with a newline unless it ends in one, and
+// creates the file with mode 0600. If the last line was cut short, the new one
+// starts on a line of its own. It does not sync. Writers that do not hold a
+// common lock keep their lines whole but may leave blank lines between them.
+func AppendLine(path string, line []byte) error {
+	return failed("append to", path, appendLine(path, line))
+}
+
+func appendLine(path string, line []byte) (err error) {
+	var file *os.File
+	err = retryWhile(isBusy, func() (err error) {
+		file, err = os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, fileMode)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if closeErr := file.Close(); err == nil {
+			err = closeErr
+		}
+	}()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if err := checkRegular(info); err != nil {
+		return err
+	}
+
+	// One write, so that no other writer's line can land in the middle.
+	record := make([]byte, 0, len(line)+2)
+	if info.Size() > 0 {
+		var last [1]byte
+		if _, err := file.ReadAt(last[:], info.Size()-1); err != nil || last[0] != '\n' {
+			record = append(record, '\n')
+		}
+	}
+	record = append(record, line...)
+	if len(line) == 0 || line[len(line)-1] != '\n' {
+		record = append(record, '\n')
+	}
+	_, err = file.Write(record)
+	return err
+}
+
+// MakeDir creates path and its missing parents with mode 0700. Folders that
+// exist keep their mode.
+func MakeDir(path string) error {
+	return failed("create the folder", path, os.MkdirAll(path, folderMode))
+}
