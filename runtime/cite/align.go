@@ -29,7 +29,7 @@ func tokens(text string, within span) iter.Seq[token] {
 			if isWord(r) {
 				end = wordEnd(text, end)
 			}
-			word := withoutBreaks(text[i:end])
+			word := strings.ReplaceAll(text[i:end], string([]byte{'-', wordBreak}), "")
 			if !yield(token{span{i, end}, word, strings.ToLower(word), isWord(r) || isUnspaced(r)}) {
 				return
 			}
@@ -62,6 +62,8 @@ const (
 	scoreMissing     = -20
 	// scoreSkipped is for a token of the source that the quotation leaves out.
 	scoreSkipped = -12
+	// scoreOpener is for skipping what leads into a word, as in -5, $5 or **five**.
+	scoreOpener = -2
 )
 
 type alignment struct {
@@ -83,8 +85,13 @@ type path struct {
 // Needleman–Wunsch with the source's ends free; go-diff has no such mode.
 func align(quote, source []token) alignment {
 	row := make([]path, len(source)+1)
-	for j := range row {
-		row[j].first = int32(j)
+	skip := make([]int32, len(source))
+	for j, t := range source {
+		row[j+1].first = int32(j + 1)
+		skip[j] = scoreSkipped
+		if !t.isWord && j+1 < len(source) && source[j+1].start == t.end {
+			skip[j] = scoreOpener
+		}
 	}
 	length := 0
 	for i := range quote {
@@ -99,7 +106,7 @@ func align(quote, source []token) alignment {
 			if missing := diagonal.score + scoreMissing; missing > best.score {
 				best = path{missing, diagonal.first, diagonal.shared}
 			}
-			if skipped := row[j].score + scoreSkipped; skipped > best.score {
+			if skipped := row[j].score + skip[j]; skipped > best.score {
 				best = path{skipped, row[j].first, row[j].shared}
 			}
 			row[j+1] = best

@@ -23,6 +23,9 @@ func occurrences(text, pattern string) iter.Seq[int] {
 					borders = bordersOf(pattern)
 				}
 				i, matched = i+skip+len(head), len(head)
+				for matched+8 <= len(pattern) && load64(text, i) == load64(pattern, matched) {
+					i, matched = i+8, matched+8
+				}
 			} else {
 				matched = extend(pattern, borders, matched, text[i])
 				i++
