@@ -1,0 +1,106 @@
+package secret
+
+import "strings"
+
+// personalNumber finds a card number or a US Social Security number at start.
+func personalNumber(text string, start int) Finding {
+	// Not the tail of a decimal, a date, a version or an identifier.
+	before := byteAt(text, start-1)
+	if (before == '.' || before == '-') && isDigit(byteAt(text, start-2)) || before == '_' || before == '/' {
+		return Finding{}
+	}
+	for _, layout := range [...]string{"#### #### #### #### ###", "#### #### #### ####", "#### ###### #####", "#### ###### ####"} {
+		for _, separator := range [...]byte{' ', '-'} {
+			if end := fit(text, start, layout, separator); end > 0 && isCard(text[start:end]) {
+				return Finding{"card number", start, end}
+			}
+		}
+	}
+	if end := skip(text, start, 20, isDigit); end-start >= 13 && endsNumber(text, end) && isCard(text[start:end]) {
+		return Finding{"card number", start, end}
+	}
+	end := fit(text, start, "### ## ####", '-')
+	if end == 0 {
+		// Without its hyphens, only a label tells it from any other number.
+		end = max(fit(text, start, "#########", 0), fit(text, start, "### ## ####", ' '))
+		if end == 0 || !containsOneOf(strings.ToLower(" "+text[max(0, start-32):start]), " ssn", `"ssn`, "_ssn", "social security") {
+			return Finding{}
+		}
+	}
+	if !isIssuable(digitsOf(text[start:end])) {
+		return Finding{}
+	}
+	return Finding{"US Social Security number", start, end}
+}
+
+// fit returns the end of a number laid out with # for a digit and a space for
+// the separator, or zero.
+func fit(text string, start int, layout string, separator byte) int {
+	for i := range len(layout) {
+		if c := byteAt(text, start+i); layout[i] == '#' && !isDigit(c) || layout[i] == ' ' && c != separator {
+			return 0
+		}
+	}
+	if end := start + len(layout); endsNumber(text, end) {
+		return end
+	}
+	return 0
+}
+
+func endsNumber(text string, end int) bool {
+	c := byteAt(text, end)
+	return !isAlphanumeric(c) && (c != '.' && c != '-' || !isDigit(byteAt(text, end+1)))
+}
+
+func digitsOf(number string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '-' {
+			return -1
+		}
+		return r
+	}, number)
+}
+
+// isCard also asks for a network's prefix and length, since one number in ten
+// passes the Luhn check, timestamps included.
+func isCard(number string) bool {
+	digits := digitsOf(number)
+	return isOfNetwork(digits) && passesLuhn(digits)
+}
+
+func isOfNetwork(digits string) bool {
+	between := func(low, high string) bool { return low <= digits[:len(low)] && digits[:len(high)] <= high }
+	visa := digits[0] == '4'
+	switch len(digits) {
+	case 13:
+		return visa
+	case 14: // Diners Club
+		return between("300", "305") || between("36", "36") || between("38", "39")
+	case 15: // American Express
+		return between("34", "34") || between("37", "37")
+	case 16: // Mastercard, JCB, Discover, UnionPay
+		return visa || between("51", "55") || between("2221", "2720") || between("3528", "3589") ||
+			between("6011", "6011") || between("644", "659") || between("62", "62")
+	case 19:
+		return visa || between("62", "62")
+	}
+	return false
+}
+
+func passesLuhn(digits string) bool {
+	sum := 0
+	for i := range len(digits) {
+		digit := int(digits[len(digits)-1-i] - '0')
+		if i%2 == 1 {
+			digit = digit*2%10 + digit/5
+		}
+		sum += digit
+	}
+	return sum%10 == 0
+}
+
+// isIssuable leaves out the ranges that no Social Security number is taken from.
+func isIssuable(digits string) bool {
+	area, group, serial := digits[:3], digits[3:5], digits[5:]
+	return area != "000" && area != "666" && area < "900" && group != "00" && serial != "0000"
+}
