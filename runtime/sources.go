@@ -1,0 +1,97 @@
+package runtime
+
+import (
+	"strings"
+
+	"github.com/limn-lang/limn/lang"
+)
+
+// Binding ties a source to a file.
+type Binding struct {
+	Path  string
+	Pin   string // the SHA-256 of the text when it was bound, in hex; may be empty
+	Given bool   // it comes from Options.Bind rather than from the contract
+}
+
+const pinPrefix = " sha256:"
+
+// ParseBinding reads a reason of the form "file:PATH" or "file:PATH sha256:HEX".
+func ParseBinding(reason string) (Binding, bool) {
+	path, ok := strings.CutPrefix(strings.TrimSpace(reason), "file:")
+	if !ok {
+		return Binding{}, false
+	}
+	var pin string
+	if at := strings.LastIndex(path, pinPrefix); at >= 0 {
+		path, pin = path[:at], strings.ToLower(path[at+len(pinPrefix):])
+	}
+	return Binding{Path: strings.TrimSpace(path), Pin: pin}, true
+}
+
+// String returns the reason that ParseBinding reads.
+func (b Binding) String() string {
+	if b.Pin == "" {
+		return "file:" + b.Path
+	}
+	return "file:" + b.Path + pinPrefix + b.Pin
+}
+
+// Sources is how a run reaches the files behind bound sources.
+type Sources interface {
+	// Cite judges every quotation, from a bound source or an inline one, and
+	// returns nil if it holds.
+	Cite(Quotation) *lang.Diagnostic
+	// Text returns the text of a bound source, or why it cannot be read.
+	Text(source *Symbol) (string, *lang.Diagnostic)
+}
+
+// Quotation is one use of `cite`, or of another verb that looks for a text in a source.
+type Quotation struct {
+	Call   *lang.PackCall
+	Span   lang.Span // of the quoted operand
+	Text   string
+	Source *Symbol
+}
+
+// pastedSources serves a run that was given no Sources.
+type pastedSources struct{}
+
+func (p pastedSources) Cite(q Quotation) *lang.Diagnostic {
+	text, problem := p.Text(q.Source)
+	if problem != nil || strings.Contains(text, q.Text) {
+		return problem
+	}
+	return &lang.Diagnostic{Rule: "absent-citation", Message: `"` + lang.Clip(q.Text) + `" is not in ` + quoted(q.Source.Name)}
+}
+
+func (pastedSources) Text(source *Symbol) (string, *lang.Diagnostic) {
+	if source.Binding != nil {
+		return "", &lang.Diagnostic{Rule: "unchecked-citation", Message: quoted(source.Name) + " is bound to a file, and this run cannot read files"}
+	}
+	return source.Value().String(), nil
+}
+
+// bindingOf returns the file that a `remember` binds, or nil.
+func (in *Interpreter) bindingOf(a *lang.Remember) *Binding {
+	if a.Descriptor != "source" {
+		return nil
+	}
+	if path, ok := in.options.Bind[a.Name.Text]; ok {
+		return &Binding{Path: path, Given: true}
+	}
+	if reason := in.statement.Reason; reason != nil {
+		if binding, ok := ParseBinding(reason.Value); ok {
+			return &binding
+		}
+	}
+	return nil
+}
+
+// refuseCopy keeps a bound source's pasted value from being passed off as the file's text.
+func refuseCopy(s *Symbol, at lang.Span) *fault {
+	if s.Binding == nil {
+		return nil
+	}
+	return failure(ruleBound, at, quoted(s.Name)+" is bound to a file, so its value cannot be copied",
+		`cite it directly, bind the file again under the other name, or write "`+lang.Clip(s.Name)+`" in quotes for the word itself`)
+}
