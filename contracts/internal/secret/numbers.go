@@ -16,7 +16,8 @@ func personalNumber(text string, start int) Finding {
 			}
 		}
 	}
-	if end := skip(text, start, 20, isDigit); end-start >= 13 && endsNumber(text, end) && isCard(text[start:end]) {
+	// Nineteen digits in a row are far more often a 64-bit number than a card.
+	if end := skip(text, start, 16, isDigit); end-start >= 13 && endsNumber(text, end) && isCard(text[start:end]) {
 		return Finding{"card number", start, end}
 	}
 	end := fit(text, start, "### ## ####", '-')

@@ -70,6 +70,7 @@ func (f forge) samples() []sample {
 		{"private key", "PuTTY-User-" + "Key-File-3: ssh-ed25519 Private-Lines: 1 " + f.of(base62, 48)},
 		{"card number", "4539" + "148803436467"},
 		{"card number", "5555 5555 " + "5555 4444"},
+		{"card number", "4000 0000 0000 " + "0000 006"},
 		{"card number", "3782-822463" + "-10005"},
 		{"US Social Security number", "219-09" + "-9999"},
 	}
@@ -160,7 +161,7 @@ func TestOrdinaryTextIsClean(t *testing.T) {
 		"-----BEGIN " + privateLabel + "-----", "-----BEGIN " + privateLabel + "-----\n...\n-----END " + privateLabel + "-----",
 		"-----BEGIN " + privateLabel + `-----" because "file:a.md ` + pin, f.block("CERTIFICATE", "", "\n"), f.block("PUBLIC KEY", "", "\n"),
 		`because "file:docs/secret ` + pin + `"`, "secret: " + pin, "sha256:4539" + "148803436467" + strings.Repeat("a", 48),
-		"4539148803436468", "0.4539" + "148803436467", "1700000000004", "2023 2024 2025 2026", "123e4567-e89b-12d3-a456-426614174000",
+		"4539148803436468", "0.4539" + "148803436467", "1700000000004", "4000000000" + "000000006", "2023 2024 2025 2026", "123e4567-e89b-12d3-a456-426614174000",
 		"2026-12-25", "555-123-4567", "000-12-3456", "900-12-3456", "1-219-09" + "-9999", "order 21909" + "9999", "className 21909" + "9999",
 	} {
 		if got := Scan(text); got != nil {
