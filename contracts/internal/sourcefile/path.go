@@ -25,6 +25,9 @@ func Relative(root, path string) (string, error) {
 }
 
 func relative(root, given string) (string, error) {
+	if len(given) > maxPathLength {
+		return "", refused("is too long to be a path")
+	}
 	absRoot, err := filepath.Abs(root)
 	if err != nil {
 		return "", rootFailure(root, err)

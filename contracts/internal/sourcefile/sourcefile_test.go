@@ -217,6 +217,7 @@ func TestRelative(t *testing.T) {
 		for path, words := range map[string]string{
 			"../x": "outside", base: "outside", root + "-2/x": "outside", `C:\x`: "outside", `\x`: "outside",
 			"": "does not name a file", root: "does not name a file", `a"b`: "rename", "a\nb": "rename",
+			strings.Repeat("/a", 100_000): "too long",
 		} {
 			_, err := Relative(root, path)
 			wantFailure(t, Text{}, err, Refused, words)
