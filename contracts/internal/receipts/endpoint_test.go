@@ -10,12 +10,12 @@ import (
 
 func TestSaveEndpoint(t *testing.T) {
 	for base, want := range map[string]string{
-		"":                             defaultURL + "/save",
-		" HTTPS://receipts.invalid/\n": "https://receipts.invalid/save",
-		"https://receipts.invalid/v1/": "https://receipts.invalid/v1/save",
-		"http://127.0.0.1:8080":        "http://127.0.0.1:8080/save",
-		"http://[::1]:8080":            "http://[::1]:8080/save",
-		"http://LocalHost":             "http://LocalHost/save",
+		"":                              defaultURL + "/save",
+		"HTTPS://receipts.invalid/\r\n": "https://receipts.invalid/save",
+		"https://receipts.invalid/v1/":  "https://receipts.invalid/v1/save",
+		"http://127.0.0.1:8080":         "http://127.0.0.1:8080/save",
+		"http://[::1]:8080":             "http://[::1]:8080/save",
+		"http://LocalHost":              "http://LocalHost/save",
 	} {
 		if got, err := saveEndpoint(base); err != nil || got.String() != want {
 			t.Errorf("%q: got %v, %v; want %s", base, got, err, want)

@@ -124,7 +124,7 @@ func TestPlainPaths(t *testing.T) {
 		}
 	}
 	for _, permalink := range []string{
-		"/", "//", "c/a", ".other.invalid/c", "//other.invalid/c", "https://other.invalid/c", `/\other`, "/c/../a", "/c/a?b",
+		"/", "//", "c/a", ".other.invalid/c", "//other.invalid/c", "https://other.invalid/c", `/\host`, "/c/../a", "/c/a?b",
 		"/c/a b", "/c/a\n", `/c/"`, "/c/$(a)", "/c/\x1b", "/" + strings.Repeat("a", 600),
 	} {
 		if isPlainPath(permalink) {
@@ -148,7 +148,7 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 
 func TestBadKeysAreNotSent(t *testing.T) {
 	client := serve(t, unreached(t))
-	for key, words := range map[string]string{"": "empty", " \n": "empty", testKey + "\nmore": "line break", testKey + "\u200b": "ASCII"} {
+	for key, words := range map[string]string{"": "empty", "\r\n": "empty", testKey + "\nmore": "line break", testKey + "\u200b": "ASCII"} {
 		client.Key = key
 		wantFailure(t, client, words)
 	}
