@@ -1,0 +1,147 @@
+package install
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/limn-lang/limn/lang"
+)
+
+// Change is the planned edit of one file. Before and After have \n line ends;
+// the file keeps its own, and its encoding.
+type Change struct {
+	Path          string
+	Parts         []string // what limn keeps there: "hooks", "skill", …
+	Before, After string   // an empty After deletes the file
+	Existed       bool
+
+	stored   []byte
+	mode     fs.FileMode
+	encoding lang.Encoding
+	crlf     bool
+}
+
+// Changed reports whether there is anything to write.
+func (c *Change) Changed() bool { return c.Before != c.After }
+
+func readFile(path string) (*Change, error) {
+	c := &Change{Path: path}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return c, nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	if c.stored, err = os.ReadFile(path); err != nil {
+		return nil, err
+	}
+	if c.Before, c.encoding, err = lang.Decode(c.stored); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// A file with both kinds of line end is edited as it is.
+	if lines := strings.Count(c.Before, "\n"); lines > 0 && lines == strings.Count(c.Before, "\r\n") {
+		c.Before, c.crlf = strings.ReplaceAll(c.Before, "\r\n", "\n"), true
+	}
+	c.After, c.Existed, c.mode = c.Before, true, info.Mode().Perm()
+	return c, nil
+}
+
+// write makes the change, and returns where it kept the old content.
+func (c *Change) write(newFileMode fs.FileMode) (backup string, err error) {
+	// A running host rewrites its own settings; its change must not be lost.
+	if now, _ := os.ReadFile(c.Path); !bytes.Equal(now, c.stored) {
+		return "", fmt.Errorf("%s changed while limn was editing it; run the command again", c.Path)
+	}
+	target, err := linkTarget(c.Path)
+	if err != nil {
+		return "", err
+	}
+	if c.After == "" && target == c.Path {
+		return "", removeWithFolder(c.Path) // it held nothing but limn's own
+	}
+	text := c.After
+	if text == "" && filepath.Ext(c.Path) == ".json" {
+		text = "{}\n"
+	}
+	if c.crlf {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	data, err := c.encoding.Encode(text)
+	if err != nil {
+		return "", err
+	}
+	if !c.Existed {
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return "", err
+		}
+		return "", replaceFile(target, data, newFileMode)
+	}
+	if backup, err = c.backUp(); err != nil {
+		return "", err
+	}
+	return backup, replaceFile(target, data, c.mode)
+}
+
+// linkTarget follows a settings file that is a link into a dotfiles repository.
+func linkTarget(path string) (string, error) {
+	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+		return path, nil
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", fmt.Errorf("%s is a link that leads nowhere: %w", path, err)
+	}
+	return target, nil
+}
+
+// backUp never overwrites an earlier backup, nor makes a second of the same content.
+func (c *Change) backUp() (string, error) {
+	for n := 1; ; n++ {
+		path := c.Path + ".limn-backup"
+		if n > 1 {
+			path += fmt.Sprintf("-%d", n)
+		}
+		held, err := os.ReadFile(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return path, replaceFile(path, c.stored, c.mode)
+		case err != nil:
+			return "", err
+		case bytes.Equal(held, c.stored):
+			return path, nil
+		}
+	}
+}
+
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), ".limn-*")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// removeWithFolder also removes the skill's folder, if nothing else is in it.
+func removeWithFolder(path string) error {
+	err := os.Remove(path)
+	if filepath.Base(path) == "SKILL.md" {
+		_ = os.Remove(filepath.Dir(path))
+	}
+	return err
+}
