@@ -89,7 +89,7 @@ type recipeSyntax struct {
 }
 
 type bindingSyntax struct {
-	Descriptor []lexer.Token       `parser:"@( Article | Word )*"`
+	Descriptor []lexer.Token       `parser:"@( ( Article | Word )+ )?"`
 	Name       lexer.Token         `parser:"'called' @Word"`
 	Fields     []lazy[fieldSyntax] `parser:"( 'with' ( (?= Word 'as' ) @@ ( And @@ )*"`
 	Items      []lazy[sumSyntax]   `parser:"         | @@ ( And @@ )* )"`
