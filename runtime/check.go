@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/limn-lang/limn/lang"
 )
@@ -277,7 +276,7 @@ func (in *Interpreter) checkWeakens(a *lang.Weakens) *fault {
 func (in *Interpreter) checkChange(name lang.Name, item lang.Expr, sc scope) *fault {
 	list, problem := in.checkList(name, true)
 	if problem != nil {
-		if problem.Rule == ruleUnknownName && !strings.HasPrefix(problem.Hint, "did you mean") {
+		if meant := in.symbols[problem.meant]; problem.Rule == ruleUnknownName && (meant == nil || !meant.Type.isList()) {
 			problem.Rule, problem.Hint = ruleUnknownList, "declare it first: remember a list called "+lang.Clip(name.Text)+` with "none"`
 		}
 		return problem

@@ -31,6 +31,7 @@ type fault struct {
 	pack        string
 	failureType string
 	relocated   bool
+	meant       string // the name that the hint suggests
 }
 
 // finished is the status with which `finish` unwinds a handler.
@@ -73,7 +74,7 @@ func (in *Interpreter) unknownName(name lang.Name) *fault {
 	problem := failure(ruleUnknownName, name.Span, "nothing is called "+quoted(name.Text), "")
 	if in.suggested += len(in.symbols); in.suggested < maxSuggestions {
 		if closest := lang.Closest(name.Text, slices.Collect(maps.Keys(in.symbols))); closest != "" {
-			problem.Hint = "did you mean " + quoted(closest) + "?"
+			problem.meant, problem.Hint = closest, "did you mean "+quoted(closest)+"?"
 			return problem
 		}
 	}
