@@ -20,16 +20,33 @@ const (
 // 0600. A symbolic link at path is followed. A process that is killed may leave
 // a file beside the target whose name starts with ".tmp-".
 func Replace(path string, data []byte) error {
-	return failed("write", path, replace(path, data, true))
+	return failed("write", path, replace(path, data, fileMode, true))
 }
 
 // ReplaceUnsynced is Replace for a cache that can be rebuilt. Other processes
 // see the old content or the new, but a power cut may leave neither.
 func ReplaceUnsynced(path string, data []byte) error {
-	return failed("write", path, replace(path, data, false))
+	return failed("write", path, replace(path, data, fileMode, false))
 }
 
-func replace(path string, data []byte, durable bool) error {
+// Rewrite is Replace for a user's own file, which must exist and be writable,
+// and keeps its mode.
+func Rewrite(path string, data []byte) error {
+	info, err := os.Stat(path)
+	if err == nil {
+		err = checkRegular(info)
+	}
+	if err != nil {
+		return failed("write", path, err)
+	}
+	// A rename would succeed over a read-only file.
+	if info.Mode().Perm()&0o222 == 0 {
+		return failed("write", path, errors.New("it is read-only"))
+	}
+	return failed("write", path, replace(path, data, info.Mode().Perm(), true))
+}
+
+func replace(path string, data []byte, mode fs.FileMode, durable bool) error {
 	target, err := followLinks(path)
 	if err != nil {
 		return err
@@ -39,6 +56,9 @@ func replace(path string, data []byte, durable bool) error {
 		return err
 	}
 	_, err = temp.Write(data)
+	if err == nil && mode != fileMode {
+		err = temp.Chmod(mode)
+	}
 	if err == nil && durable {
 		err = syncFile(temp)
 	}
