@@ -1,0 +1,44 @@
+# Lints every contract in a repository and shows the findings in code scanning.
+# Copy this to .github/workflows/, and set the repository variable LIMN_REPOSITORY
+# to the OWNER/NAME of your clone of limn.
+name: Lint contracts
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+  security-events: write
+
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          path: project
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ vars.LIMN_REPOSITORY }}
+          path: limn
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: limn/go.mod
+          cache-dependency-path: limn/go.sum
+      - name: Install limn
+        working-directory: limn
+        run: go install ./cmd/limn
+      - name: Lint
+        id: lint
+        working-directory: project
+        run: limn lint . --format sarif > ../limn.sarif
+      - name: Upload the findings
+        # An error fails the step above, and is when the findings matter most.
+        if: ${{ !cancelled() && steps.lint.outcome != 'skipped' }}
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: limn.sarif
+          checkout_path: project
+          category: limn

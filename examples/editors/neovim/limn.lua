@@ -1,0 +1,26 @@
+-- Liminate support for Neovim 0.11 or later.
+-- Copy this file to ~/.config/nvim/plugin/limn.lua, and put limn on PATH.
+
+vim.filetype.add({ extension = { limn = "limn" } })
+
+vim.lsp.config("limn", {
+  cmd = { "limn", "lsp" },
+  filetypes = { "limn" },
+  root_markers = { ".git" },
+})
+vim.lsp.enable("limn")
+
+vim.api.nvim_create_autocmd("FileType", {
+  group = vim.api.nvim_create_augroup("limn", {}),
+  pattern = "limn",
+  callback = function(event)
+    local buffer = vim.bo[event.buf]
+    buffer.commentstring = "-- %s"
+    -- A tab in an indent is an error, and names hold hyphens.
+    buffer.expandtab = true
+    buffer.shiftwidth = 2
+    buffer.softtabstop = 2
+    buffer.iskeyword = buffer.iskeyword .. ",-"
+    vim.keymap.set("n", "gd", vim.lsp.buf.definition, { buffer = event.buf, desc = "Go to the declaration or the cited passage" })
+  end,
+})
