@@ -146,3 +146,9 @@ func newLexicon(v Vocabulary) *lexicon {
 }
 
 func isConnective(word string) bool { return slices.Contains(connectives[:], word) }
+
+// IsName reports whether word, exactly as spelled, can be declared as a name in the plain language.
+func IsName(word string) bool {
+	return word != "" && wordEnd(word, 0) == len(word) && strings.Trim(word, decoration) == word && lower(word) == word &&
+		!isReserved(word) && literalClass(word) == classWord && strings.TrimLeft(word, "“„”‘") == word
+}

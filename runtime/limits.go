@@ -80,3 +80,6 @@ func (in *Interpreter) descend(at lang.Span) *fault {
 	}
 	return in.spend(1, at)
 }
+
+// Stopped reports whether the run was cancelled or has used up its steps, so that nothing more should be run.
+func (in *Interpreter) Stopped() bool { return in.stopped }

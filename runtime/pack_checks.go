@@ -79,7 +79,7 @@ func (u use) findQuotation(e pack.SubstringCheck) *fault {
 		return problem
 	}
 	at := u.call.Arguments[e.Check].Extent()
-	return refused(u.options.Sources.Cite(Quotation{u.call, at, value.String(), source}), at, "substring_not_found")
+	return refused(u.options.Sources.Cite(Quotation{u.statement, u.call, at, value.String(), source}), at, "substring_not_found")
 }
 
 func (u use) compareValues(e pack.CompareValues) *fault {

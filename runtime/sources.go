@@ -47,10 +47,11 @@ type Sources interface {
 
 // Quotation is one use of `cite`, or of another verb that looks for a text in a source.
 type Quotation struct {
-	Call   *lang.PackCall
-	Span   lang.Span // of the quoted operand
-	Text   string
-	Source *Symbol
+	Statement *lang.Statement
+	Call      *lang.PackCall
+	Span      lang.Span // of the quoted operand
+	Text      string
+	Source    *Symbol
 }
 
 // pastedSources serves a run that was given no Sources.

@@ -1,0 +1,236 @@
+package contracts
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/sourcefile"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// Basis is what a citation was checked against.
+type Basis string
+
+// The bases, from strongest to weakest.
+const (
+	BasisFile      Basis = "file"      // the bound file
+	BasisSnapshot  Basis = "snapshot"  // the stored copy of a file that is gone
+	BasisWitnessed Basis = "witnessed" // a hook saw it in a user's message or a tool's result
+	BasisAsserted  Basis = "asserted"  // only the agent's word
+)
+
+// Citation is one quotation and the verdict on it.
+type Citation struct {
+	Span    lang.Span // of the quotation, or of the line if it does not parse
+	Line    int
+	Source  string
+	Symbol  *runtime.Symbol // the source as it was then; nil if the `cite` never ran
+	Quote   string
+	Verdict cite.Verdict
+	Basis   Basis
+	Reason  string // why it is unchecked
+
+	Text      *cite.Source  // what it was checked against, or nil
+	Passage   *cite.Passage // where it is in Text, or nil
+	Nearest   *cite.Passage // what Text says instead, or nil
+	Diff      cite.Changes  // from Quote to Nearest
+	Elsewhere string        // another source of the contract that does have it
+
+	// Problem is an error unless the citation holds, and a warning if it rests on a snapshot.
+	Problem *lang.Diagnostic
+
+	statement *lang.Statement
+	ourFault  bool // unchecked through no fault of the contract
+}
+
+// Path returns the file that the source is bound to, or "".
+func (c *Citation) Path() string {
+	if c.Symbol == nil || c.Symbol.Binding == nil {
+		return ""
+	}
+	return c.Symbol.Binding.Path
+}
+
+// Policy says which citations are good enough.
+type Policy struct {
+	Strict     bool // deny those that are asserted or rest on a snapshot
+	AllowStale bool
+}
+
+// Objection returns why the policy denies a citation, or nil if it does not.
+func (p Policy) Objection(c *Citation) *lang.Diagnostic {
+	if !c.Verdict.Holds() && (c.Verdict != cite.Stale || !p.AllowStale) {
+		return c.Problem
+	}
+	if !p.Strict || c.Basis != BasisAsserted && c.Basis != BasisSnapshot {
+		return nil
+	}
+	weak := &lang.Diagnostic{Rule: "weak-citation", Severity: lang.SeverityError, Span: c.Span}
+	weak.Message = quote(c.Quote) + " was checked only against text pasted into the contract, which strict checking does not accept"
+	weak.Hint = "bind the source to its file: " + bindingExample(c.Source)
+	if c.Basis == BasisSnapshot {
+		weak.Message = quote(c.Quote) + " was checked only against a snapshot, which strict checking does not accept"
+		weak.Hint = "restore " + c.Path() + ", or bind the source to where the file is now"
+	}
+	return weak
+}
+
+// MarshalJSON writes the citation as an item of limn.cite/v1.
+func (c *Citation) MarshalJSON() ([]byte, error) {
+	type passage struct {
+		Span   [2]int `json:"span"`
+		Line   int    `json:"line"`
+		Column int    `json:"column"`
+		Page   int    `json:"page,omitempty"`
+		Text   string `json:"text"`
+		Diff   string `json:"diff"`
+	}
+	out := struct {
+		Line      int          `json:"line"`
+		Source    string       `json:"source"`
+		Path      string       `json:"path,omitempty"`
+		Quote     string       `json:"quote"`
+		Verdict   cite.Verdict `json:"verdict"`
+		Basis     Basis        `json:"basis"`
+		Reason    string       `json:"reason,omitempty"`
+		Span      *[2]int      `json:"span"`
+		AtLine    int          `json:"source_line,omitempty"`
+		AtColumn  int          `json:"source_column,omitempty"`
+		Page      int          `json:"page,omitempty"`
+		Nearest   *passage     `json:"nearest,omitempty"`
+		Elsewhere string       `json:"found_in,omitempty"`
+	}{Line: c.Line, Source: c.Source, Path: c.Path(), Quote: c.Quote, Verdict: c.Verdict, Basis: c.Basis, Reason: c.Reason, Elsewhere: c.Elsewhere}
+	if p := c.Passage; p != nil {
+		out.Span, out.AtLine, out.AtColumn, out.Page = &[2]int{p.Start, p.End}, p.Line, p.Column, p.Page
+	}
+	if p := c.Nearest; p != nil {
+		out.Nearest = &passage{[2]int{p.Start, p.End}, p.Line, p.Column, p.Page, p.Text, c.Diff.String()}
+	}
+	return json.Marshal(out)
+}
+
+// CheckQuote checks one quotation against a file that a person named, wherever it is.
+func (w *Workspace) CheckQuote(ctx context.Context, text, path string) *Citation {
+	j := &judge{ctx: ctx, w: w}
+	c := j.weigh(runtime.Quotation{Text: text, Source: &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}}})
+	j.explain(c)
+	c.Source = path
+	return c
+}
+
+// judge decides on the citations of one contract.
+type judge struct {
+	ctx      context.Context
+	w        *Workspace
+	project  string                     // whose snapshots may be used
+	believes func(*lang.Statement) bool // whether a `witnessed` mark is limn's own; nil believes all
+	sources  []*runtime.Symbol          // every one declared so far
+	inline   map[*runtime.Symbol]*cite.Source
+	searched int // bytes read to explain failures
+}
+
+func (j *judge) observe(e runtime.Event) {
+	if e.Kind == runtime.Stored && e.Symbol.Descriptor == "source" && e.Symbol.Type == runtime.TypeText {
+		j.sources = append(j.sources, e.Symbol)
+	}
+}
+
+// witnessMark opens the `because` of a citation that a hook has witnessed.
+const witnessMark = "witnessed"
+
+func isMarked(s *lang.Statement) bool {
+	return s != nil && s.Reason != nil && (s.Reason.Value == witnessMark || strings.HasPrefix(s.Reason.Value, witnessMark+": "))
+}
+
+func (j *judge) witnessed(s *lang.Statement) bool {
+	return isMarked(s) && (j.believes == nil || j.believes(s))
+}
+
+func (j *judge) inlineText(source *runtime.Symbol) *cite.Source {
+	if j.inline[source] == nil {
+		if j.inline == nil {
+			j.inline = map[*runtime.Symbol]*cite.Source{}
+		}
+		j.inline[source] = cite.NewSource(source.Value().String())
+	}
+	return j.inline[source]
+}
+
+func (c *Citation) settle(text *cite.Source, match cite.Match, basis Basis) {
+	c.Text, c.Verdict, c.Basis, c.Passage = text, match.Verdict, basis, nil
+	if match.Verdict != cite.Absent {
+		c.Passage = &match.Passage
+	}
+}
+
+func (c *Citation) leaveUnchecked(reason string) {
+	c.Verdict, c.Reason, c.Text, c.Passage = cite.Unchecked, reason, nil, nil
+}
+
+// weigh gives the verdict and the basis; explain adds the rest.
+func (j *judge) weigh(q runtime.Quotation) *Citation {
+	c := &Citation{Span: q.Span, Source: q.Source.Name, Symbol: q.Source, Quote: q.Text, Basis: BasisFile, statement: q.Statement}
+	switch {
+	case j.ctx.Err() != nil:
+		c.ourFault = true
+		c.leaveUnchecked("limn ran out of time")
+	case q.Source.Binding != nil:
+		j.weighBound(c, *q.Source.Binding)
+	default:
+		text, basis := j.inlineText(q.Source), BasisAsserted
+		if j.witnessed(q.Statement) {
+			basis = BasisWitnessed
+		}
+		c.settle(text, text.FindExact(q.Text), basis)
+	}
+	return c
+}
+
+func (j *judge) weighBound(c *Citation, b runtime.Binding) {
+	file := j.w.file(j.ctx, b)
+	if file.err != nil {
+		if snapshot := j.fallback(file, b.Pin); snapshot != nil {
+			c.settle(snapshot.Source, snapshot.Find(c.Quote), BasisSnapshot)
+			return
+		}
+		c.ourFault = file.failure() == sourcefile.Unreadable
+		c.leaveUnchecked(file.err.Error())
+		return
+	}
+	c.settle(file.Source, file.Find(c.Quote), BasisFile)
+	switch {
+	case c.Verdict.Holds() || b.Pin == "":
+	case j.witnessed(c.statement):
+		c.Verdict, c.Basis, c.Passage = cite.Stale, BasisWitnessed, nil
+	case b.Pin != file.hash():
+		if snapshot := j.w.snapshot(j.project, b.Pin); snapshot == nil {
+			c.Verdict, c.Passage = cite.Unchecked, nil
+			c.Reason = b.Path + " has changed since it was pinned and does not have the quotation now, and there is no snapshot of the pinned text"
+		} else if snapshot.Find(c.Quote).Verdict.Holds() {
+			c.Verdict, c.Passage = cite.Stale, nil
+		}
+	}
+}
+
+// fallback returns the snapshot that stands in for an unreadable file. A refused path has none.
+func (j *judge) fallback(file *sourceText, pin string) *sourceText {
+	if file.failure() == sourcefile.Refused {
+		return nil
+	}
+	return j.w.snapshot(j.project, pin)
+}
+
+// Text implements part of runtime.Sources.
+func (j *judge) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
+	file := j.w.file(j.ctx, *source.Binding)
+	if file.err == nil {
+		return file.Text(), nil
+	}
+	if snapshot := j.fallback(file, source.Binding.Pin); snapshot != nil {
+		return snapshot.Text(), nil
+	}
+	return "", &lang.Diagnostic{Rule: ruleUnchecked, Message: "`" + source.Name + "` could not be read: " + file.err.Error()}
+}

@@ -1,0 +1,342 @@
+package contracts
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// Change is a request to add statements to a session's contract.
+type Change struct {
+	SessionID string
+	Input     *lang.File // statements; see Statements for Markdown
+	// Strict refuses citations that are asserted or rest on a snapshot.
+	Strict bool
+	// CorrectionsOnly takes the corrections in Input and ignores everything else.
+	CorrectionsOnly bool
+	// Witness, if set, is asked whether the conversation shows a quotation. The
+	// path is empty for an inline source, or that of a bound file that has lost it.
+	Witness func(quote, boundPath string) bool
+}
+
+// Outcome is the gate's verdict. Either all of the input was taken or none.
+type Outcome struct {
+	Accepted bool
+	// Unchecked means that only limn's own faults, such as a missing tool, stood in the way.
+	Unchecked   bool
+	Created     bool
+	Path        string
+	Recorded    []string          // the statements as they were written
+	Unchanged   int               // statements left out because they would change nothing
+	Citations   []*Citation       // those in the input
+	Diagnostics []lang.Diagnostic // located in the input
+	Notices     []string          // about the stored contract, such as a direct edit
+}
+
+// gate judges one Change. It runs the stored contract, and then each new
+// statement in the same interpreter, collecting the lines to append.
+type gate struct {
+	judge
+	Change
+	session *session
+	base    *Contract
+	out     *Outcome
+
+	lines    []*line
+	comments []string    // waiting for the statement that they precede
+	edits    []lang.Edit // to the stored text
+	bound    map[*runtime.Symbol]*boundLine
+	keep     map[string]*sourceText // snapshots to store, by hash
+	made     map[madeCitation]bool  // true if it was marked as witnessed
+	said     map[string]bool        // canonical text of the units so far
+	caught   *runtime.Quotation     // from the `cite` that is being run
+	live     bool                   // the stored statements are done
+	errors   int
+	ours     int // of the errors, those that are limn's own fault
+}
+
+// line is text to append, with the place in the input that asked for it.
+type line struct {
+	text  string
+	cause lang.Span
+}
+
+// Apply is the gate: the one way in which statements are added to a contract.
+// The error is for limn's own faults; the input's are in the Outcome.
+func (w *Workspace) Apply(ctx context.Context, change Change) (*Outcome, error) {
+	s, err := w.begin(ctx, change.SessionID)
+	if err != nil {
+		return nil, err
+	}
+	defer s.unlock()
+	if s.broken != nil {
+		return nil, fmt.Errorf("%w; repair it, or go back to limn's last copy with `limn undo`", s.broken)
+	}
+	g := &gate{
+		judge: judge{ctx: ctx, w: w}, Change: change, session: s, out: &Outcome{Path: s.path()},
+		bound: map[*runtime.Symbol]*boundLine{}, keep: map[string]*sourceText{}, made: map[madeCitation]bool{},
+	}
+	if err := g.open(); err != nil {
+		return nil, err
+	}
+	g.consider()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if err := g.conclude(); err != nil {
+		return nil, err
+	}
+	return g.out, nil
+}
+
+// open runs the stored contract, or the opening of a new one.
+func (g *gate) open() error {
+	s, f := g.session, g.session.file
+	if f == nil {
+		inherited, err := s.estate(g.ctx, g.w.Project)
+		if err != nil {
+			return err
+		}
+		identity := []string{textStatement(nameSession, s.id), textStatement(nameProject, g.w.Project)}
+		f = lang.NewFile(s.path(), paragraphs(slices.Concat(identity, opening()), inherited.statements()))
+	}
+	g.believes = believer(f, func() *lang.File { return s.last })
+	g.base = &Contract{File: f, SessionID: s.id, judge: &g.judge}
+	if err := g.base.run(g.ctx, Options{}, g, false); err != nil {
+		return err
+	}
+	g.live, g.project = true, cmp.Or(s.projectOf(g.base), g.w.Project)
+	if s.notice != "" {
+		g.notice("%s", s.notice)
+	}
+	if g.project != g.w.Project {
+		g.notice("this contract belongs to the project %s, but paths are being read from %s", g.project, g.w.Root)
+	}
+	if s.edited() {
+		return g.reviewEdit()
+	}
+	return nil
+}
+
+func (g *gate) notice(format string, args ...any) {
+	g.out.Notices = append(g.out.Notices, fmt.Sprintf(format, args...))
+}
+
+func (g *gate) report(d lang.Diagnostic) {
+	if d.Severity == lang.SeverityError {
+		g.errors++
+	}
+	g.out.Diagnostics = append(g.out.Diagnostics, d)
+}
+
+func (g *gate) refuse(rule string, at lang.Span, message, hint string) {
+	g.report(lang.Diagnostic{Rule: rule, Severity: lang.SeverityError, Span: at, Message: message, Hint: hint})
+}
+
+func (g *gate) warn(rule string, at lang.Span, message, hint string) {
+	g.report(lang.Diagnostic{Rule: rule, Severity: lang.SeverityWarning, Span: at, Message: message, Hint: hint})
+}
+
+// record queues a line, after the comments that led up to it.
+func (g *gate) record(text string, cause lang.Span) *line {
+	for _, comment := range g.comments {
+		g.lines = append(g.lines, &line{text: comment})
+	}
+	g.comments = nil
+	g.lines = append(g.lines, &line{text, cause})
+	return g.lines[len(g.lines)-1]
+}
+
+// exec runs a unit, reports its errors, and returns the events that it caused.
+func (g *gate) exec(unit *lang.Unit) (events []runtime.Event, ok bool) {
+	before := len(g.base.Events)
+	result := g.base.in.Exec(unit)
+	for _, d := range result.Diagnostics {
+		if result.Status == runtime.AmberPrecedence {
+			d.Hint = "split it into separate statements, so that nobody has to confirm it"
+		}
+		g.report(d)
+	}
+	return g.base.Events[before:], !result.Status.Failed()
+}
+
+// write runs and queues a statement of limn's own making.
+func (g *gate) write(text string, cause lang.Span) *line {
+	unit := g.base.in.Parser().Line(lang.NewFile("", text), 1)
+	reported := len(g.out.Diagnostics)
+	g.exec(unit)
+	for i := reported; i < len(g.out.Diagnostics); i++ {
+		g.out.Diagnostics[i].Span, g.out.Diagnostics[i].Edits = cause, nil
+	}
+	return g.record(text, cause)
+}
+
+// consider takes the input unit by unit. One refusal does not hide the next.
+func (g *gate) consider() {
+	next := 1
+	for unit := range g.base.in.Parser().Units(g.Input, 1) {
+		for g.comments = nil; next < unit.Line && !g.CorrectionsOnly; next++ {
+			if text := strings.TrimSpace(g.Input.Slice(g.Input.Line(next))); strings.HasPrefix(text, "--") {
+				g.comments = append(g.comments, text)
+			}
+		}
+		next = unit.LastLine + 1
+		switch {
+		case g.ctx.Err() != nil || g.base.in.Stopped():
+			return
+		case g.CorrectionsOnly:
+			g.takeCorrections(unit)
+		case unit.Topic != "":
+			g.warn("misplaced", unit.Span, "`about` was left out, since it can only open a file", "")
+		case unit.Faults != nil || unit.Mixed != nil:
+			g.exec(unit)
+			g.noteUnparsed(unit)
+		case unit.When != nil:
+			g.takeHandler(unit)
+		default:
+			for _, s := range unit.Body {
+				g.take(s)
+			}
+		}
+	}
+}
+
+func (g *gate) takeCorrections(unit *lang.Unit) {
+	for _, s := range unit.Body {
+		if change, ok := s.Action.(*lang.Change); ok && !change.Remove && kindOfList(change.List.Text) == Correction {
+			if text, ok := g.literalItem(change.Item); ok {
+				change.Item = &lang.Text{Span: change.Item.Extent(), Value: text}
+				g.take(s)
+			}
+		}
+	}
+}
+
+// conclude writes the contract if nothing was refused.
+func (g *gate) conclude() error {
+	s := g.session
+	var next *Contract
+	if g.errors == 0 && (g.lines != nil || g.edits != nil || s.edited()) {
+		var err error
+		if next, err = g.assemble(); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(g.out.Diagnostics, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	if g.errors > 0 {
+		g.out.Unchecked = g.ours == g.errors
+		s.log(s.id, "gate", eventFailed, fmt.Sprintf("refused, with %d errors", g.errors))
+		g.rememberRefusals()
+		return nil
+	}
+	g.out.Accepted = true
+	if next == nil {
+		return nil
+	}
+	for _, text := range g.keep {
+		if err := g.w.keepSnapshot(s.store, g.project, text); err != nil {
+			return err
+		}
+	}
+	previous := &g.base.holdings
+	if g.out.Created = s.file == nil; g.out.Created {
+		// So that the first change can be undone like any other.
+		if err := s.remember(g.base.File.Text); err != nil {
+			return err
+		}
+		previous = &holdings{}
+	} else if s.projectOf(g.base) == "" {
+		previous = nil
+	}
+	if err := s.write(g.ctx, next, previous, g.project); err != nil {
+		return err
+	}
+	g.logAccepted(next)
+	return nil
+}
+
+// assemble builds the new text and runs it afresh, the way the reference would,
+// so that what is stored is known to read back as it was judged.
+func (g *gate) assemble() (*Contract, error) {
+	if !g.base.Managed {
+		g.lines = append([]*line{{text: textStatement(nameProject, g.project)}}, g.lines...)
+	}
+	g.fillInPassages()
+	var text strings.Builder
+	text.WriteString(g.base.File.Apply(g.edits))
+	newline := "\n"
+	if strings.HasSuffix(text.String(), "\r\n") {
+		newline = "\r\n"
+	} else if text.Len() > 0 && !strings.HasSuffix(text.String(), "\n") {
+		text.WriteString(newline)
+	}
+	starts := make([]int32, len(g.lines))
+	if g.lines != nil {
+		text.WriteString(newline)
+	}
+	for i, l := range g.lines {
+		starts[i] = int32(text.Len())
+		text.WriteString(strings.ReplaceAll(l.text, "\n", newline) + newline)
+	}
+	if text.Len() > lang.MaxFileSize {
+		return nil, tooLarge(g.out.Path)
+	}
+	next := &Contract{File: lang.NewFile(g.out.Path, text.String()), SessionID: g.SessionID}
+	if err := next.run(g.ctx, Options{}, pasted{}, true); err != nil {
+		return nil, err
+	}
+	causeOf := func(offset int32) (lang.Span, bool) {
+		i, _ := slices.BinarySearch(starts, offset+1)
+		if i == 0 {
+			return lang.Span{}, false
+		}
+		return g.lines[i-1].cause, true
+	}
+	for _, d := range next.Errors() {
+		// A handler's rule that fails is doing its job, not misreading.
+		if cause, isNew := causeOf(d.Span.Start); isNew && d.Rule != "requirement" && d.Rule != "prohibition" {
+			g.refuse(d.Rule, cause, d.Message, d.Hint)
+		}
+	}
+	for _, conflict := range Conflicts(next.Items) {
+		if cause, isNew := causeOf(conflict.Later.Span.Start); isNew {
+			g.warn("conflicting-decisions", cause, quote(conflict.Later.Text)+" conflicts with the earlier decision "+quote(conflict.Earlier.Text),
+				"if it replaces that one: "+WithdrawStatement(Decision, conflict.Earlier.Text, ""))
+		}
+	}
+	return next, nil
+}
+
+func (g *gate) logAccepted(next *Contract) {
+	s := g.session
+	for _, l := range g.lines {
+		if l.cause != (lang.Span{}) {
+			g.out.Recorded = append(g.out.Recorded, l.text)
+		}
+	}
+	known := map[string]bool{}
+	for _, item := range g.base.Items {
+		known[item.Text] = known[item.Text] || item.Kind == Decision
+	}
+	if g.out.Created {
+		s.logOpening("gate", next)
+	}
+	for _, item := range next.Items {
+		if item.Kind == Decision && !known[item.Text] {
+			s.log(s.id, "gate", eventDecision, item.Text)
+		}
+	}
+	s.log(s.id, "gate", eventPassed, fmt.Sprintf("recorded %d statements", len(g.out.Recorded)))
+}
+
+func (s *session) logOpening(component string, c *Contract) {
+	s.log(s.id, component, eventOpened, "opened the contract")
+	if parent := c.Text(nameParent); parent != "" {
+		s.log(s.id, component, eventInherited, "inherited the project's state, after session "+parent)
+	}
+}

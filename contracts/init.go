@@ -1,0 +1,183 @@
+package contracts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// ErrExists means that the session already has a contract.
+var ErrExists = errors.New("already has a contract")
+
+// InheritLast stands for the project's current state in Opening.Inherit.
+const InheritLast = "last"
+
+// Opening is a request to start a contract.
+type Opening struct {
+	SessionID string
+	Payload   Payload
+	Inherit   string // a session id, InheritLast, or "" for nothing
+	Force     bool   // replace the session's contract, keeping a backup
+}
+
+// Opened is the outcome of Init. Nothing was written if it has Faults or Dropped.
+type Opened struct {
+	Path    string
+	Backup  string
+	Notices []string
+	Faults  []Fault
+	Dropped []string // items that a contract cannot hold, as KIND:TEXT
+}
+
+// Fault is a statement of a new contract that fails.
+type Fault struct {
+	Status  runtime.Status
+	Message string
+}
+
+// Init starts a contract from a payload, and runs it before writing anything.
+func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
+	s, err := w.begin(ctx, o.SessionID)
+	if err != nil {
+		return nil, err
+	}
+	defer s.unlock()
+	if s.exists() && !o.Force {
+		return nil, fmt.Errorf("session %s %w, at %s", s.id, ErrExists, s.path())
+	}
+	var inherited estate
+	if o.Inherit == InheritLast {
+		inherited, err = s.estate(ctx, w.Project)
+	} else if o.Inherit != "" {
+		inherited, err = s.estateOf(ctx, o.Inherit, w.Project)
+	}
+	if err != nil {
+		return nil, err
+	}
+	d := draft{gate: gate{judge: judge{ctx: ctx, w: w, project: w.Project}, session: s, keep: map[string]*sourceText{}}, opened: &Opened{Path: s.path()}}
+	c, err := survey(ctx, lang.NewFile(s.path(), d.text(o, inherited)), s.id)
+	if err != nil {
+		return nil, err
+	}
+	if d.validate(c); d.opened.Faults != nil || d.opened.Dropped != nil {
+		return d.opened, nil
+	}
+	for _, text := range d.keep {
+		if err := w.keepSnapshot(s.store, w.Project, text); err != nil {
+			return nil, err
+		}
+	}
+	if d.opened.Backup, err = s.replace(ctx, c.File.Text, w.Project); err != nil {
+		return nil, err
+	}
+	s.logOpening("store", c)
+	return d.opened, nil
+}
+
+// draft writes a new contract. It pins files as the gate does.
+type draft struct {
+	gate
+	opened *Opened
+}
+
+func (d *draft) text(o Opening, inherited estate) string {
+	state := append(opening(), "remember a number called decision-count with 0", textStatement(nameSession, o.SessionID))
+	if resume := o.Payload.ResumeState; literal(resume) != `""` {
+		state = append(state, textStatement("resume-state", resume))
+	}
+	state = append(state, textStatement(nameProject, d.project))
+	handlers := []string{
+		`when source-state is equal to "unscanned"`,
+		`  show "HOLD: no source has been read yet, so check one before making a claim that matters"`,
+		`when claim-basis is equal to "inference" unless source-state is equal to "verified"`,
+		`  show "WARNING: the claims so far are inferences that no source backs"`,
+		`when claim-basis is equal to "verified"`,
+		`  show "OK: the claims rest on a source that was checked"`,
+	}
+	items := slices.Concat(d.items(Decision, o.Payload.Decisions, inherited), d.items(Question, o.Payload.Questions, inherited),
+		d.items(Correction, o.Payload.Corrections, inherited))
+	return paragraphs(
+		[]string{`show "=== Session contract: ` + o.SessionID + ` ==="`}, state, inherited.statements(),
+		d.sources(o.Payload.Sources, inherited), handlers, items,
+		[]string{"show source-state", "show claim-basis", "show tracked-decisions", "show open-questions"},
+	)
+}
+
+func (d *draft) items(kind Kind, texts []string, inherited estate) []string {
+	seen := map[string]bool{}
+	for _, h := range inherited.holdings {
+		seen[`"`+h.Text+`"`] = seen[`"`+h.Text+`"`] || h.Kind == kind
+	}
+	var lines []string
+	for _, text := range texts {
+		switch quoted := literal(text); {
+		case quoted == `""` || quoted == `"none"`:
+			d.opened.Dropped = append(d.opened.Dropped, string(kind)+":"+quoted[1:len(quoted)-1])
+		case !seen[quoted]:
+			seen[quoted] = true
+			lines = append(lines, ItemStatement(kind, text, ""))
+		}
+	}
+	return lines
+}
+
+func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
+	taken := map[string]bool{}
+	for _, name := range []string{"source-state", "claim-basis", "decision-count", "resume-state", "today", nameSession, nameProject, nameParent} {
+		taken[name] = true
+	}
+	inheritedPaths := map[string]string{}
+	for _, h := range inherited.holdings {
+		if h.Kind == boundSource || h.Kind == namedDecision {
+			taken[h.Text], inheritedPaths[h.Text] = true, h.Path
+		}
+	}
+	var lines []string
+	for _, source := range sources {
+		var binding runtime.Binding
+		var err error
+		if source.Path != "" {
+			if _, err = BindStatement("source", source.Path); err == nil {
+				binding, err = d.pin(runtime.Binding{Path: source.Path})
+			}
+		}
+		wanted := slug(cmp.Or(source.Name, binding.Path), "unnamed-source")
+		name := wanted
+		for n := 2; taken[name] && (binding.Path == "" || inheritedPaths[name] != binding.Path) || !isFreeName(name) || kindOfList(name) != ""; n++ {
+			name = wanted + "-" + strconv.Itoa(n)
+		}
+		if taken[name] = true; name != wanted && source.Name != "" {
+			d.opened.Notices = append(d.opened.Notices, fmt.Sprintf("the source %q is called `%s`, since `%s` is taken", lang.Clip(source.Name), name, wanted))
+		}
+		switch {
+		case err != nil:
+			d.opened.Faults = append(d.opened.Faults, Fault{runtime.ErrorSemantic, "`" + name + "` cannot be bound: " + err.Error()})
+		case source.Path != "":
+			lines = append(lines, pinStatement(name, "", binding))
+		case literal(source.Text) == `""`:
+			d.opened.Dropped = append(d.opened.Dropped, "source:"+name)
+		default:
+			lines = append(lines, "remember a source called "+name+" with "+literal(source.Text))
+		}
+	}
+	return lines
+}
+
+func (d *draft) validate(c *Contract) {
+	for i := range c.Results {
+		if r := &c.Results[i]; r.Status.Failed() {
+			d.opened.Faults = append(d.opened.Faults, Fault{r.Status, r.Diagnostics[0].Message})
+		}
+	}
+	for _, conflict := range Conflicts(c.Items) {
+		if conflict.Later.From == "" {
+			d.opened.Notices = append(d.opened.Notices, quote(conflict.Later.Text)+" conflicts with the earlier decision "+quote(conflict.Earlier.Text))
+		}
+	}
+}
