@@ -1,0 +1,179 @@
+package lint
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// This file checks citations that a run lets pass.
+
+const (
+	rulePartial   = "partial-citation"
+	ruleUnchecked = "unchecked-citation"
+)
+
+// pastedText returns the text of a source that is bound to no file, or "".
+func pastedText(s *runtime.Symbol) string {
+	if s == nil || s.Binding != nil {
+		return ""
+	}
+	text, _ := s.Value().(runtime.Text)
+	return string(text)
+}
+
+func citesPlaceholder(c *contracts.Citation) bool {
+	text := pastedText(c.Symbol)
+	return text != "" && isPlaceholder(text)
+}
+
+func partialCitations(p *pass) {
+	for _, c := range p.contract.Citations {
+		if c.Verdict == cite.Partial && c.Problem != nil {
+			p.report(c.Span, c.Problem.Message, c.Problem.Hint)
+		}
+	}
+}
+
+func snapshotCitations(p *pass) {
+	for _, c := range p.contract.Citations {
+		if c.Verdict.Holds() && c.Problem != nil {
+			p.report(c.Span, c.Problem.Message, c.Problem.Hint)
+		}
+	}
+}
+
+// skippedCitations finds a `cite` that never ran, on a line that has no error to say why.
+func skippedCitations(p *pass) {
+	for _, c := range p.contract.Citations {
+		if c.Symbol != nil {
+			continue
+		}
+		i := sort.Search(len(p.units), func(i int) bool { return p.units[i].End >= c.Span.End })
+		if i < len(p.units) && !p.contract.Results[i].Status.Failed() {
+			p.report(c.Span, "this `cite` never ran, so nothing was checked", "make it a statement of its own")
+		}
+	}
+}
+
+func placeholderCitations(p *pass) {
+	for _, c := range p.contract.Citations {
+		if c.Verdict.Holds() && citesPlaceholder(c) {
+			p.report(c.Span, inQuotes(c.Quote)+" is cited from a placeholder, so it shows nothing", "delete this line, or cite a real source")
+		}
+	}
+}
+
+func shortCitations(p *pass) {
+	for _, c := range p.contract.Citations {
+		if c.Verdict.Holds() && showsNothing(c.Quote) && !citesPlaceholder(c) {
+			p.report(c.Span, inQuotes(c.Quote)+" is too short to show anything", "quote the words around it too")
+		}
+	}
+}
+
+func duplicateCitations(p *pass) {
+	type quotation struct {
+		source *runtime.Symbol
+		text   string
+	}
+	first := make(map[quotation]*contracts.Citation, len(p.contract.Citations))
+	for _, c := range p.contract.Citations {
+		key := quotation{c.Symbol, c.Quote}
+		if earlier := first[key]; earlier == nil {
+			first[key] = c
+		} else if c.Verdict.Holds() && earlier.Span != c.Span {
+			p.report(c.Span, inQuotes(c.Quote)+" is already cited from "+quoted(c.Source)+", on line "+strconv.Itoa(earlier.Line), "delete this statement")
+		}
+	}
+}
+
+func negatedCitations(p *pass) {
+	for _, c := range p.contract.Citations {
+		if !c.Verdict.Holds() || c.Passage == nil {
+			continue
+		}
+		text := c.Text.Text()
+		start := negationBefore(text[:c.Passage.Start])
+		if start < 0 || standsUnnegated(c.Passage.Text, text, c.Passage.End) {
+			continue
+		}
+		whole := cite.Spell(text[start:c.Passage.End])
+		var edits []lang.Edit
+		if strings.HasPrefix(p.file.Slice(c.Span), `"`) {
+			edits = []lang.Edit{{Span: c.Span, Text: `"` + whole + `"`}}
+		}
+		p.report(c.Span, "the source has "+inQuotes(strings.TrimSpace(text[start:c.Passage.Start]))+" just before this quotation",
+			"quote "+inQuotes(whole)+", and check the claim that rests on it", edits...)
+	}
+}
+
+// standsUnnegated reports whether passage occurs again from offset on, with no negation before it.
+func standsUnnegated(passage, text string, offset int) bool {
+	for {
+		at := strings.Index(text[offset:], passage)
+		if at < 0 || passage == "" {
+			return false
+		}
+		if negationBefore(text[:offset+at]) < 0 {
+			return true
+		}
+		offset += at + len(passage)
+	}
+}
+
+func splitNumbers(p *pass) {
+	for _, e := range p.contract.Events {
+		if e.Kind != runtime.Measured || p.reported(e.Statement.Span) {
+			continue
+		}
+		text := pastedText(e.Symbol)
+		if e.Symbol.Binding != nil {
+			if reading := p.contract.Read(contracts.Source{Binding: e.Symbol.Binding}); reading.Text != nil {
+				text = reading.Text.Text()
+			}
+		}
+		if number := strings.TrimSuffix(e.Value.String(), "."); onlyInPieces(number, text) {
+			p.report(e.Statement.Span, "the "+lang.Clip(number)+" that this found in "+quoted(e.Symbol.Name)+" is only a piece of a longer figure",
+				"`measure` splits numbers at commas and reads a range's dash as a sign; cite the figure instead")
+		}
+	}
+}
+
+func unsupportedVerified(p *pass) {
+	var claims []*runtime.Symbol
+	for _, name := range [...]string{"source-state", "claim-basis"} {
+		if s := p.contract.Symbol(name); p.contract.Text(name) == "verified" && s.Origin != nil {
+			claims = append(claims, s)
+		}
+	}
+	if claims == nil || p.hasSupport() {
+		return
+	}
+	for _, s := range claims {
+		p.report(s.Origin.Span, quoted(s.Name)+" says `verified`, but no citation of a real source holds",
+			"cite the passage that it rests on, or use `scanned` and `inference`")
+	}
+}
+
+func (p *pass) hasSupport() bool {
+	for _, c := range p.contract.Citations {
+		if c.Verdict.Holds() && !citesPlaceholder(c) && !isStatusWord(pastedText(c.Symbol)) {
+			return true
+		}
+	}
+	for i, unit := range p.units {
+		for _, s := range unit.Body {
+			call, ok := s.Action.(*lang.PackCall)
+			if ok && (call.Verb.Word == "verify" || call.Verb.Word == "measure") && !p.contract.Results[i].Status.Failed() {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,100 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/lang"
+)
+
+const ruleDirective = "bad-directive"
+
+// exemptions is what a file's `-- limn:` comments switch off.
+type exemptions struct {
+	file     *lang.File
+	whole    []string
+	byLine   map[int][]string
+	mistakes []lang.Diagnostic
+}
+
+func readExemptions(f *lang.File) *exemptions {
+	e := &exemptions{file: f, byLine: map[int][]string{}}
+	if !strings.Contains(f.Text, "limn:") {
+		return e
+	}
+	var pending []string
+	for n := 1; n <= f.Lines(); n++ {
+		if pending != nil {
+			e.byLine[n] = pending
+		}
+		if !f.Skipped(n) {
+			pending = nil
+			continue
+		}
+		comment := strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(f.Slice(f.Line(n))), "-"))
+		directive, ok := strings.CutPrefix(comment, "limn:")
+		directive, _, _ = strings.Cut(directive, " --")
+		words := strings.Fields(strings.ReplaceAll(directive, ",", " "))
+		// Other comments may open with the program's name too.
+		if !ok || len(words) == 0 || !strings.HasPrefix(words[0], "ignore") && !strings.HasPrefix(words[0], "disable") {
+			continue
+		}
+		switch words[0] {
+		case "ignore":
+			pending = e.withRules(pending, n, words[1:])
+		case "ignore-file":
+			e.whole = e.withRules(e.whole, n, words[1:])
+		default:
+			e.mistake(n, quoted(words[0])+" is not a directive", "write `ignore RULE` or `ignore-file RULE`")
+		}
+	}
+	return e
+}
+
+// withRules adds the names on line n to rules, and notes those that name no rule.
+func (e *exemptions) withRules(rules []string, n int, names []string) []string {
+	if len(names) == 0 {
+		e.mistake(n, "this comment names no rule, so it switches nothing off", "`limn explain` lists the rules")
+	}
+	for _, name := range names {
+		if _, known := Lookup(name); !known {
+			e.mistake(n, "there is no rule called "+quoted(name), Suggest(name))
+			break
+		}
+		if !slices.Contains(rules, name) {
+			rules = append(rules, name)
+		}
+	}
+	return rules
+}
+
+// Suggest returns advice for someone who gave name, which is not a rule's.
+func Suggest(name string) string {
+	var names, containing []string
+	for _, rule := range catalogue() {
+		names = append(names, rule.Name)
+		if strings.Contains(rule.Name, name) {
+			containing = append(containing, rule.Name)
+		}
+	}
+	closest := lang.Closest(name, names)
+	if closest == "" && len(containing) == 1 {
+		closest = containing[0]
+	}
+	if closest == "" {
+		return "`limn explain` lists the rules"
+	}
+	return "did you mean " + quoted(closest) + "?"
+}
+
+func (e *exemptions) mistake(n int, message, hint string) {
+	e.mistakes = append(e.mistakes, lang.Diagnostic{
+		Rule: ruleDirective, Severity: lang.SeverityWarning, Span: e.file.Line(n), Message: message, Hint: hint,
+	})
+}
+
+// hides reports whether d is switched off. An error never is, since it still fails the run.
+func (e *exemptions) hides(d lang.Diagnostic) bool {
+	return d.Severity != lang.SeverityError &&
+		(slices.Contains(e.whole, d.Rule) || slices.Contains(e.byLine[lineOf(e.file, d.Span.Start)], d.Rule))
+}

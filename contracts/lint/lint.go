@@ -1,0 +1,172 @@
+// Package lint finds what is wrong or hollow in a contract, and mends what is safe to.
+//
+// It runs the contract, so its errors are exactly what makes `limn run` fail.
+// The rules then look at the syntax tree and at what the run did, and add
+// warnings and hints.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sort"
+	"strconv"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/pack"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// Result is a contract that has been run, and what was found in it.
+type Result struct {
+	Contract    *contracts.Contract
+	Diagnostics []lang.Diagnostic // in the order of the text
+}
+
+// Check runs f and applies every rule. The error is that of contracts.Workspace.Load.
+func Check(ctx context.Context, w *contracts.Workspace, f *lang.File, options contracts.Options) (*Result, error) {
+	c, err := w.Load(ctx, f, options)
+	if err != nil {
+		return nil, err
+	}
+	p := newPass(c, options.Packs)
+	p.collectRun()
+	for i := range catalogue() {
+		if p.rule = &catalogue()[i]; p.rule.check != nil && ctx.Err() == nil {
+			p.rule.check(p)
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	exempt := readExemptions(f)
+	found := slices.DeleteFunc(append(p.found, exempt.mistakes...), exempt.hides)
+	slices.SortStableFunc(found, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return &Result{c, found}, nil
+}
+
+// pass is one contract, indexed for the rules.
+type pass struct {
+	contract   *contracts.Contract
+	file       *lang.File
+	packs      []*pack.Pack
+	vocabulary lang.Vocabulary
+
+	units      []*lang.Unit
+	statements []*lang.Statement // at any depth
+	tests      []*lang.Test
+	texts      []*lang.Text
+	records    []*lang.Record
+	bareWords  []bareWord
+	declared   map[string]int // how many places give each name a value
+	fields     map[string]bool
+	bySource   map[*runtime.Symbol][]*contracts.Citation // see holdingCitations
+
+	rule  *Rule
+	found []lang.Diagnostic
+	seen  map[place]bool
+}
+
+// place is where a rule has spoken. A loop or a handler can reach one many times.
+type place struct {
+	rule string
+	span lang.Span
+}
+
+func newPass(c *contracts.Contract, packs []*pack.Pack) *pass {
+	if packs == nil {
+		packs = []*pack.Pack{pack.Session()}
+	}
+	p := &pass{
+		contract: c, file: c.File, packs: packs, vocabulary: pack.Vocabulary(packs...),
+		units: make([]*lang.Unit, 0, len(c.Results)), statements: make([]*lang.Statement, 0, len(c.Results)),
+		declared: make(map[string]int, len(c.Results)/2), fields: map[string]bool{}, seen: map[place]bool{},
+	}
+	var current *lang.Statement
+	visitor := lang.Visitor{
+		Statement: func(s *lang.Statement) { p.statements, current = append(p.statements, s), s },
+		Test:      func(t *lang.Test) { p.tests = append(p.tests, t) },
+		Name: func(name lang.Name, declares bool) {
+			if declares {
+				p.declared[name.Text]++
+			}
+		},
+		Expr: func(e lang.Expr) {
+			switch e := e.(type) {
+			case *lang.Text:
+				p.texts = append(p.texts, e)
+			case *lang.Word:
+				if !e.Reference {
+					p.bareWords = append(p.bareWords, bareWord{e, current})
+				}
+			case *lang.Record:
+				p.records = append(p.records, e)
+				for _, field := range e.Fields {
+					p.fields[field.Text] = true
+				}
+			}
+		},
+	}
+	for i := range c.Results {
+		if unit := c.Results[i].Unit; unit != nil {
+			p.units, current = append(p.units, unit), nil
+			visitor.Walk(unit)
+		}
+	}
+	p.bareWords = slices.DeleteFunc(p.bareWords, func(w bareWord) bool { return p.isName(w.Text) })
+	return p
+}
+
+// isName reports whether a word names something anywhere in the contract.
+func (p *pass) isName(word string) bool {
+	return p.declared[word] > 0 || p.fields[word] || p.contract.Symbol(word) != nil
+}
+
+// collectRun starts from what the run itself reported.
+func (p *pass) collectRun() {
+	for i := range p.contract.Results {
+		for _, d := range p.contract.Results[i].Diagnostics {
+			if at := (place{d.Rule, d.Span}); !p.seen[at] {
+				p.seen[at], p.found = true, append(p.found, d)
+			}
+		}
+	}
+	p.repair(p.found)
+	for _, d := range p.found {
+		p.seen[place{d.Rule, d.Span}] = true
+	}
+	p.found = append(p.found, p.contract.Warnings...)
+}
+
+func (p *pass) reported(at lang.Span) bool { return p.seen[place{p.rule.Name, at}] }
+
+// report adds a finding of the current rule. It is never an error, since the run did not fail on it.
+func (p *pass) report(at lang.Span, message, hint string, edits ...lang.Edit) {
+	if p.reported(at) {
+		return
+	}
+	p.seen[place{p.rule.Name, at}] = true
+	severity := p.rule.Severity
+	if severity == lang.SeverityError {
+		severity = lang.SeverityWarning
+	}
+	p.found = append(p.found, lang.Diagnostic{Rule: p.rule.Name, Severity: severity, Span: at, Message: message, Hint: hint, Edits: edits})
+}
+
+// lineOf is File.Position without the cost of counting columns.
+func lineOf(f *lang.File, offset int32) int {
+	return max(1, sort.Search(f.Lines(), func(i int) bool { return f.Line(i+1).Start > offset }))
+}
+
+func quoted(word string) string { return "`" + lang.Clip(word) + "`" }
+
+func inQuotes(text string) string { return `"` + lang.Clip(cite.Spell(text)) + `"` }
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

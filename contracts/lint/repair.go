@@ -1,0 +1,120 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/limn-lang/limn/lang"
+)
+
+// This file gives the run's errors the fixes that need a view of the whole file.
+
+const ruleUndeclaredList = "undeclared-list"
+
+func (p *pass) repair(diagnostics []lang.Diagnostic) {
+	var declarations map[string]lang.Edit
+	var indents map[int]string
+	for i := range diagnostics {
+		d := &diagnostics[i]
+		line := lineOf(p.file, d.Span.Start)
+		switch comment, isComment := commentFix(p.file, line); {
+		case isComment && d.Severity == lang.SeverityError:
+			// `# show x` parses, and fails for some other reason.
+			if d.Rule != "hash-comment" {
+				d.Rule, d.Message, d.Hint = "hash-comment", quoted(p.file.Slice(comment.Span))+" is not a comment here", "use `--`"
+				d.Span, d.Edits = comment.Span, []lang.Edit{comment}
+			}
+		case d.Rule == ruleUndeclaredList:
+			if declarations == nil {
+				declarations = p.missingDeclarations()
+			}
+			// The span is that of the call if the `add` is in a composition, so the name comes from the message.
+			_, name, _ := strings.Cut(d.Message, "`")
+			name, _, _ = strings.Cut(name, "`")
+			if edit, ok := declarations[name]; ok {
+				d.Edits = []lang.Edit{edit}
+			}
+		case d.Rule == "tab-indent":
+			if indents == nil {
+				indents = blockIndents(p.file)
+			}
+			if indent, ok := indents[line]; ok {
+				d.Edits = []lang.Edit{{Span: d.Span, Text: indent}}
+			}
+		}
+	}
+}
+
+// missingDeclarations has, for each list that is added to and declared nowhere,
+// the edit that declares it above its first mention.
+func (p *pass) missingDeclarations() map[string]lang.Edit {
+	added := map[string]bool{}
+	for _, s := range p.statements {
+		if a, ok := s.Action.(*lang.Change); ok && !a.Remove && p.declared[a.List.Text] == 0 {
+			added[a.List.Text] = true
+		}
+	}
+	for _, unit := range p.units {
+		if unit.Faults == nil {
+			continue
+		}
+		// A declaration that does not parse will, once it is mended.
+		words := strings.Fields(strings.ToLower(p.file.Slice(unit.Span)))
+		for i := 1; i < len(words); i++ {
+			if words[i-1] == "called" {
+				delete(added, words[i])
+			}
+		}
+	}
+	edits := map[string]lang.Edit{}
+	for _, unit := range p.units {
+		v := lang.Visitor{Name: func(name lang.Name, _ bool) {
+			if !added[name.Text] {
+				return
+			}
+			delete(added, name.Text)
+			line := unit.Line // stay above the comments that belong to the statement
+			for line > 1 && p.file.Skipped(line-1) && strings.TrimSpace(p.file.Slice(p.file.Line(line-1))) != "" {
+				line--
+			}
+			if line == 1 && !strings.Contains(p.file.Slice(p.file.Line(unit.Line-1)), "limn:") {
+				line = unit.Line // those that open the file are about all of it
+			}
+			at := p.file.Line(line).Start
+			edits[name.Text] = lang.Edit{
+				Span: lang.Span{Start: at, End: at},
+				Text: "remember a list called " + name.Text + ` with "none"` + p.file.LineEnd(),
+			}
+		}}
+		v.Walk(unit)
+	}
+	return edits
+}
+
+// blockIndents gives, for each line under a `when`, the indent of that block's
+// first line without a tab. Any other would move the line out of the block, or break it.
+func blockIndents(f *lang.File) map[int]string {
+	indents := map[int]string{}
+	for n := 1; n <= f.Lines(); n++ {
+		if opener := f.Opener(n); opener != "when" && opener != "inherited" || indentOf(f, n) != "" {
+			continue
+		}
+		first, indent := n+1, ""
+		for ; n < f.Lines() && (f.Skipped(n+1) || indentOf(f, n+1) != ""); n++ {
+			if own := indentOf(f, n+1); indent == "" && !f.Skipped(n+1) && !strings.Contains(own, "\t") {
+				indent = own
+			}
+		}
+		if indent == "" {
+			indent = "  "
+		}
+		for line := first; line <= n; line++ {
+			indents[line] = indent
+		}
+	}
+	return indents
+}
+
+func indentOf(f *lang.File, n int) string {
+	text := f.Slice(f.Line(n))
+	return text[:len(text)-len(strings.TrimLeft(text, " \t"))]
+}

@@ -1,0 +1,165 @@
+package lint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// This file checks what sources hold, and the files behind them.
+
+const bindHint = "bind it to its file with `because \"file:PATH\"`, or paste the passage with the text around it"
+
+// valueSpan returns where a symbol's value is written.
+func valueSpan(s *runtime.Symbol) lang.Span {
+	if a, ok := s.Origin.Action.(*lang.Remember); ok {
+		return a.Value.Extent()
+	}
+	return s.Origin.Span
+}
+
+// eachPasted visits every symbol with the descriptor that has held pasted text.
+func (p *pass) eachPasted(descriptor string, visit func(s *runtime.Symbol, text string)) {
+	for _, e := range p.contract.Events {
+		if e.Kind == runtime.Stored && e.Symbol.Descriptor == descriptor && e.Symbol.Origin != nil {
+			if text := pastedText(e.Symbol); text != "" {
+				visit(e.Symbol, text)
+			}
+		}
+	}
+}
+
+func placeholders(p *pass) {
+	for _, descriptor := range [...]string{"source", "claim"} {
+		p.eachPasted(descriptor, func(s *runtime.Symbol, text string) {
+			if isPlaceholder(text) {
+				p.report(valueSpan(s), "the "+descriptor+" "+quoted(s.Name)+" holds a placeholder", "put the real text here, or delete this line")
+			}
+		})
+	}
+}
+
+func statusSources(p *pass) {
+	p.eachPasted("source", func(s *runtime.Symbol, text string) {
+		if isStatusWord(text) {
+			p.report(valueSpan(s), "the source "+quoted(s.Name)+" holds only the word "+inQuotes(text)+", so nothing can be cited from it", bindHint)
+		}
+	})
+}
+
+// holdingCitations groups the citations that hold by the source as it was then.
+func (p *pass) holdingCitations() map[*runtime.Symbol][]*contracts.Citation {
+	if p.bySource == nil {
+		p.bySource = map[*runtime.Symbol][]*contracts.Citation{}
+		for _, c := range p.contract.Citations {
+			if c.Verdict.Holds() && c.Passage != nil {
+				p.bySource[c.Symbol] = append(p.bySource[c.Symbol], c)
+			}
+		}
+	}
+	return p.bySource
+}
+
+func circularSources(p *pass) {
+	p.eachPasted("source", func(s *runtime.Symbol, text string) {
+		citations := p.holdingCitations()[s]
+		unasserted := slices.ContainsFunc(citations, func(c *contracts.Citation) bool { return c.Basis != contracts.BasisAsserted })
+		if citations == nil || unasserted || isPlaceholder(text) || isStatusWord(text) {
+			return
+		}
+		slices.SortFunc(citations, func(a, b *contracts.Citation) int { return a.Passage.Start - b.Passage.Start })
+		covered := 0
+		for _, c := range citations {
+			if covered < c.Passage.Start && strings.ContainsFunc(text[covered:c.Passage.Start], inWord) {
+				return
+			}
+			covered = max(covered, c.Passage.End)
+		}
+		if !strings.ContainsFunc(text[covered:], inWord) {
+			p.report(valueSpan(s), "the source "+quoted(s.Name)+" is nothing but the text that is cited from it", bindHint)
+		}
+	})
+}
+
+func replacedSources(p *pass) {
+	// Citations pass to a source's successor for as long as that bears them out.
+	carried := map[*runtime.Symbol][]*contracts.Citation{}
+	for _, e := range p.contract.Events {
+		if e.Kind != runtime.Stored || e.Replaced == nil || e.Statement == nil || e.Statement == e.Replaced.Origin {
+			continue
+		}
+		citations := append(carried[e.Replaced], p.holdingCitations()[e.Replaced]...)
+		if citations == nil {
+			continue
+		}
+		before, after := e.Replaced.Binding, e.Symbol.Binding
+		lost := -1
+		if before == nil || after == nil || before.Path != after.Path {
+			lost = slices.IndexFunc(citations, func(c *contracts.Citation) bool { return !p.bearsOut(e.Symbol, c.Quote) })
+		}
+		if lost < 0 {
+			carried[e.Symbol] = citations
+			continue
+		}
+		hint := "give the new source a name of its own"
+		if citesPlaceholder(citations[lost]) {
+			hint = "delete the placeholder and its citation"
+		}
+		p.report(e.Statement.Span, "this replaces "+quoted(e.Symbol.Name)+" with a text that lacks "+inQuotes(citations[lost].Quote)+
+			", cited on line "+strconv.Itoa(citations[lost].Line), hint)
+	}
+}
+
+func (p *pass) bearsOut(source *runtime.Symbol, quote string) bool {
+	if source.Binding == nil {
+		return strings.Contains(pastedText(source), quote)
+	}
+	text := p.contract.Read(contracts.Source{Binding: source.Binding}).Text
+	return text != nil && text.Find(quote).Verdict.Holds()
+}
+
+// eachBound visits the files that the contract ends up bound to. One that it
+// has only inherited and never cited is no concern of this contract.
+func (p *pass) eachBound(visit func(contracts.Source, contracts.Reading, lang.Span)) {
+	for _, source := range p.contract.Sources {
+		origin := source.Symbol.Origin
+		if source.Binding == nil || origin == nil || source.From != "" && p.holdingCitations()[source.Symbol] == nil {
+			continue
+		}
+		at := origin.Span
+		if origin.Reason != nil {
+			at = origin.Reason.Span
+		}
+		visit(source, p.contract.Read(source), at)
+	}
+}
+
+func missingSources(p *pass) {
+	p.eachBound(func(s contracts.Source, reading contracts.Reading, at lang.Span) {
+		if reading.Err != nil {
+			p.report(at, quoted(s.Name)+" cannot be read: "+reading.Err.Error(), "a path is relative to the project root")
+		}
+	})
+}
+
+func changedSources(p *pass) {
+	p.eachBound(func(s contracts.Source, reading contracts.Reading, at lang.Span) {
+		if reading.State == contracts.Changed {
+			p.report(at, lang.Clip(s.Binding.Path)+" has changed since "+quoted(s.Name)+" was pinned",
+				"read it again; the next citation that `limn apply` records pins the new text")
+		}
+	})
+}
+
+const ruleConflict = "conflicting-decisions"
+
+func conflictingDecisions(p *pass) {
+	for _, conflict := range contracts.Conflicts(p.contract.Items) {
+		p.report(conflict.Later.Span, inQuotes(conflict.Later.Text)+" conflicts with "+inQuotes(conflict.Earlier.Text)+
+			", on line "+strconv.Itoa(conflict.Earlier.Line), "withdraw the one that no longer holds")
+	}
+}

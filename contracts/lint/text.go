@@ -1,0 +1,93 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/secret"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// This file checks the characters of a contract, whatever they are part of.
+
+func credentials(p *pass) {
+	for _, found := range secret.Scan(p.file.Text) {
+		p.report(lang.Span{Start: int32(found.Start), End: int32(found.End)}, "this looks like a credential ("+found.Kind+")",
+			"take it out, and replace it if the contract has been shared")
+	}
+}
+
+func literalNewlines(p *pass) {
+	if !strings.Contains(p.file.Text, `\n`) {
+		return
+	}
+	// A quotation and a bound source's value repeat a source's own characters.
+	copied := map[lang.Span]bool{}
+	for _, c := range p.contract.Citations {
+		copied[c.Span] = c.Passage != nil
+	}
+	for _, s := range p.statements {
+		if a, ok := s.Action.(*lang.Remember); ok && s.Reason != nil {
+			if _, bound := runtime.ParseBinding(s.Reason.Value); bound {
+				copied[a.Value.Extent()] = true
+			}
+		}
+	}
+	for _, text := range p.texts {
+		if at := escapedNewline(text.Value); at >= 0 && !copied[text.Span] {
+			start := text.Start + 1 + int32(at)
+			p.report(lang.Span{Start: start, End: start + 2}, "`\\n` is a backslash and an `n` here, not a line break",
+				"write a space, or bind the source to its file")
+		}
+	}
+}
+
+// escapedNewline finds the first `\n` that was meant as a line break, or returns -1.
+func escapedNewline(text string) int {
+	inPath := false // in a word such as C:\new, .\notes or \\nas
+	for i := 0; i+1 < len(text); i++ {
+		if text[i] == ' ' {
+			inPath = false
+		}
+		if text[i] != '\\' {
+			continue
+		}
+		inPath = inPath || text[i+1] == '\\' || opensPath(text[:i])
+		if text[i+1] == 'n' && !inPath && !strings.HasPrefix(text[i+2:], "'") && !strings.HasPrefix(text[i+2:], "`") {
+			return i
+		}
+		// Nor is any other backslash likely in a word of prose.
+		inPath = inPath || !strings.ContainsRune("nrt", rune(text[i+1]))
+	}
+	return -1
+}
+
+func opensPath(before string) bool {
+	last := before[max(0, len(before)-3):]
+	word := last[strings.LastIndexAny(last, " ('=")+1:]
+	return word == "." || word == ".." || len(word) == 2 && word[1] == ':' && 'a' <= word[0]|0x20 && word[0]|0x20 <= 'z'
+}
+
+// liveComments finds `# remember …`, which parses with `#` as part of the descriptor.
+func liveComments(p *pass) {
+	for _, s := range p.statements {
+		a, ok := s.Action.(*lang.Remember)
+		if !ok || !strings.HasPrefix(a.Descriptor, "#") && !strings.HasPrefix(a.Descriptor, "//") {
+			continue
+		}
+		if edit, ok := commentFix(p.file, lineOf(p.file, a.Name.Start)); ok {
+			p.report(edit.Span, quoted(p.file.Slice(edit.Span))+" is not a comment here, so this line runs", "use `--`", edit)
+		}
+	}
+}
+
+// commentFix makes line n a comment, if it opens with another language's mark for one.
+func commentFix(f *lang.File, n int) (lang.Edit, bool) {
+	line := f.Line(n)
+	text := strings.TrimLeft(f.Slice(line), " \t")
+	if !strings.HasPrefix(text, "#") && !strings.HasPrefix(text, "//") {
+		return lang.Edit{}, false
+	}
+	rest := strings.TrimLeft(text, text[:1])
+	return lang.Edit{Span: lang.Span{Start: line.End - int32(len(text)), End: line.End - int32(len(rest))}, Text: "--"}, true
+}

@@ -1,0 +1,138 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/limn-lang/limn/contracts"
+)
+
+// This file judges texts by their words alone.
+
+// isStatusWord adds to the conventional states the words that agents improvise.
+func isStatusWord(text string) bool {
+	if len(text) > 16 {
+		return false
+	}
+	switch word := strings.ToLower(strings.Trim(text, " .")); word {
+	case "unread", "checked", "reviewed", "confirmed", "loaded", "inferred", "inference", "pending", "locked", "open", "done", "unknown":
+		return true
+	default:
+		return contracts.IsStatusWord(word)
+	}
+}
+
+func isPlaceholder(text string) bool {
+	if len(text) > 80 {
+		return false
+	}
+	text = strings.ToLower(strings.TrimSpace(text))
+	bare := strings.Trim(text, "<>[]{}(). …")
+	switch bare {
+	case "", "todo", "tbd", "fixme", "xxx", "placeholder", "source text", "claim text":
+		return true
+	}
+	first, _, _ := strings.Cut(bare, " ")
+	switch first {
+	case "paste", "insert", "put", "your", "todo:":
+		about := strings.Contains(bare, "text") || strings.Contains(bare, "source") || strings.Contains(bare, "claim")
+		return about && (strings.HasSuffix(bare, " here") || text[0] == '<' || text[0] == '[' || first == "todo:")
+	}
+	return strings.HasPrefix(bare, "lorem ipsum")
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// showsNothing reports whether a quotation could be found in almost any text.
+func showsNothing(quote string) bool {
+	if len(quote) > 20 {
+		return false
+	}
+	weight, digits := 0, false
+	for _, r := range quote {
+		switch {
+		case unicode.In(r, unicode.Han, unicode.Hangul):
+			weight += 2 // one of these says about as much as a syllable
+		case inWord(r):
+			weight++
+		}
+		digits = digits || unicode.IsDigit(r)
+	}
+	words := strings.FieldsFunc(strings.ToLower(quote), func(r rune) bool { return !inWord(r) })
+	// Symbols carry the meaning of code such as `i <= n` and of an amount such as `5%`.
+	symbols := strings.ContainsAny(quote, "<>=%$€£¥+*/") && weight > 0 && utf8.RuneCountInString(quote) > 2
+	tiny := weight < 3 || weight == 3 && !digits && len(words) == 1
+	return !symbols && (tiny || !slices.ContainsFunc(words, carriesMeaning))
+}
+
+func carriesMeaning(word string) bool {
+	switch word {
+	case "a", "an", "the", "of", "to", "in", "on", "at", "by", "for", "from", "with", "and", "or", "is", "are", "was", "were", "be",
+		"it", "this", "that", "there", "as", "has", "have", "will":
+		return false
+	}
+	return true
+}
+
+// negationBefore returns where a negation starts that reaches the end of
+// before, or -1. Punctuation or a blank line ends its reach.
+func negationBefore(before string) int {
+	for _, negation := range [...]string{"没有", "不要", "不得", "不能", "不会", "不可", "不应", "并非", "禁止", "不", "没", "未"} {
+		if strings.HasSuffix(before, negation) {
+			return len(before) - len(negation)
+		}
+	}
+	for range 3 {
+		trimmed := strings.TrimRight(before, " \t\r\n\u00a0*_")
+		gap := before[len(trimmed):]
+		if gap == "" || strings.Count(gap, "\n") > 1 || strings.Contains(gap, "\n*") {
+			return -1
+		}
+		before = strings.TrimRightFunc(trimmed, func(r rune) bool { return inWord(r) || r == '\'' || r == '’' })
+		switch word := strings.ReplaceAll(strings.ToLower(trimmed[len(before):]), "’", "'"); word {
+		case "not", "no", "never", "cannot", "without", "neither", "nor":
+			// In `cache: no` at the end of a line, and in `or not`, the word ends its clause.
+			lead := strings.TrimRight(before, " ")
+			isValue := strings.Contains(gap, "\n") && (strings.HasSuffix(lead, ":") || strings.HasSuffix(lead, "="))
+			if isValue || word == "not" && strings.HasSuffix(lead, " or") {
+				return -1
+			}
+			return len(before)
+		case "be", "been", "to", "yet", "ever", "longer", "always", "currently", "a", "an", "the", "any":
+		default:
+			if strings.HasSuffix(word, "n't") {
+				return len(before)
+			}
+			return -1
+		}
+	}
+	return -1
+}
+
+// onlyInPieces reports whether number is in text only as part of a figure with
+// thousands separators, or only with a range's dash as its sign.
+func onlyInPieces(number, text string) bool {
+	digitAt := func(i int) bool { return 0 <= i && i < len(text) && '0' <= text[i] && text[i] <= '9' }
+	groupAt := func(i int) bool {
+		return digitAt(i-1) && digitAt(i+1) && text[i] == ',' && digitAt(i+2) && digitAt(i+3) && !digitAt(i+4)
+	}
+	inPieces := false
+	for from := 0; number != ""; {
+		at := strings.Index(text[from:], number)
+		if at < 0 {
+			break
+		}
+		start, end := from+at, from+at+len(number)
+		from = start + 1
+		switch signed := number[0] == '-'; {
+		case digitAt(end), !signed && digitAt(start-1): // inside a longer run of digits, so not what was matched
+		case groupAt(start - 1), groupAt(end), signed && digitAt(start-1):
+			inPieces = true
+		default:
+			return false
+		}
+	}
+	return inPieces
+}
