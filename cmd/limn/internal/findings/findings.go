@@ -1,0 +1,144 @@
+// Package findings writes lint results for other programs: as JSON in the shape
+// of SDP's docs-findings, as SARIF, and as GitHub workflow commands.
+package findings
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/lang"
+)
+
+// longLine bounds the work for each finding on one line.
+const longLine = 4096
+
+// Report is the outcome of linting some files.
+type Report struct {
+	Findings   []Finding
+	Files      int      // how many were checked
+	Unreadable []string // why each of the others was not
+	Strict     bool
+	Version    string // limn's
+	Time       time.Time
+}
+
+// Finding is a diagnostic that no longer needs its contract.
+type Finding struct {
+	lang.Diagnostic
+	Path       string // with slashes; relative to the project root if it is inside it
+	Key        string
+	Category   lint.Category
+	Start, End lang.Position
+	Fix        []Replacement
+	Fixed      string // the line that Fix changes or adds, as it would then read
+	// Quote is set for a citation, and Nearest if it fails and a passage comes close.
+	Quote, Nearest string
+}
+
+// Replacement is one edit of a fix.
+type Replacement struct {
+	Start lang.Position `json:"start"`
+	End   lang.Position `json:"end"`
+	Text  string        `json:"text"`
+}
+
+// Of resolves what was found in the file at path.
+func Of(path string, result *lint.Result) []Finding {
+	c, diagnostics := result.Contract, result.Diagnostics
+	citations := make(map[lang.Span]*contracts.Citation, len(c.Citations))
+	for _, citation := range c.Citations {
+		if citation.Quote != "" {
+			citations[citation.Span] = citation
+		}
+	}
+	found := make([]Finding, len(diagnostics))
+	occurrences := map[string]int{}
+	for i, d := range diagnostics {
+		f := Finding{Diagnostic: d, Path: path, Category: lint.Structure, Start: c.File.Position(d.Span.Start), End: c.File.Position(d.Span.End)}
+		if rule, ok := lint.Lookup(d.Rule); ok {
+			f.Category = rule.Category
+		}
+		for _, edit := range d.Edits {
+			f.Fix = append(f.Fix, Replacement{c.File.Position(edit.Span.Start), c.File.Position(edit.Span.End), edit.Text})
+		}
+		f.Fixed = fixedLine(c.File, d.Edits)
+		var target string
+		if citation := citations[d.Span]; citation != nil {
+			f.Quote, target = citation.Quote, citation.Source+" "+citation.Quote
+			if citation.Nearest != nil {
+				f.Nearest = citation.Nearest.Text
+			}
+		} else {
+			target = statementText(c.File, f.Start.Line)
+		}
+		f.Key = key(&f, target)
+		if occurrences[f.Key]++; occurrences[f.Key] > 1 {
+			f.Key = key(&f, target+" #"+strconv.Itoa(occurrences[f.Key]))
+		}
+		found[i] = f
+	}
+	return found
+}
+
+func fixedLine(f *lang.File, edits []lang.Edit) string {
+	if len(edits) == 0 {
+		return ""
+	}
+	line := f.Line(f.Position(edits[0].Span.Start).Line)
+	if line.End-line.Start > longLine {
+		return ""
+	}
+	var fixed strings.Builder
+	done := line.Start
+	for _, edit := range edits {
+		if edit.Span.Start < done || edit.Span.End > line.End {
+			return ""
+		}
+		fixed.WriteString(f.Text[done:edit.Span.Start] + edit.Text)
+		done = edit.Span.End
+	}
+	text := fixed.String() + f.Text[done:line.End]
+	first := lang.NewFile("", text)
+	return first.Slice(first.Line(1))
+}
+
+// statementText identifies a line by its words, so that neither moving nor
+// formatting it changes a key.
+func statementText(f *lang.File, line int) string {
+	text := f.Slice(f.Line(line))
+	return strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), longLine)]), ""))
+}
+
+func key(f *Finding, target string) string {
+	sum := sha256.Sum256([]byte(strings.Join([]string{f.Path, string(f.Category), target, f.Rule}, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Count returns how many findings have the given severity.
+func (r *Report) Count(severity lang.Severity) int {
+	n := 0
+	for i := range r.Findings {
+		if r.Findings[i].Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Failed reports whether the findings fail the check.
+func (r *Report) Failed() bool {
+	return r.Count(lang.SeverityError) > 0 || r.Strict && r.Count(lang.SeverityWarning) > 0
+}
+
+// text is the message followed by the hint.
+func (f *Finding) text() string {
+	if f.Hint == "" {
+		return f.Message
+	}
+	return f.Message + "\n" + f.Hint
+}

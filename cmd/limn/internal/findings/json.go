@@ -1,0 +1,132 @@
+package findings
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/lang"
+)
+
+type document struct {
+	Schema        string        `json:"schema"`
+	OK            bool          `json:"ok"`
+	SpecVersion   string        `json:"spec_version"`
+	ID            string        `json:"findings_id"`
+	Timestamp     string        `json:"timestamp"`
+	Source        origin        `json:"source"`
+	Configuration configuration `json:"configuration"`
+	Findings      []entry       `json:"findings"`
+	Unreadable    []string      `json:"unreadable,omitempty"`
+	Summary       summary       `json:"summary"`
+}
+
+type origin struct {
+	CheckName  string `json:"check_name"`
+	Workflow   string `json:"workflow"`
+	RunID      int64  `json:"run_id"`
+	Repository string `json:"repository,omitempty"`
+	Commit     string `json:"commit_sha,omitempty"`
+}
+
+type configuration struct {
+	Strict bool `json:"strict_mode"`
+}
+
+type entry struct {
+	Key         string        `json:"finding_key"`
+	Severity    lang.Severity `json:"severity"`
+	Category    lint.Category `json:"category"`
+	Code        string        `json:"code"`
+	File        string        `json:"file"`
+	Line        int           `json:"line"`
+	Column      int           `json:"column"`
+	EndLine     int           `json:"end_line"`
+	EndColumn   int           `json:"end_column"`
+	Message     string        `json:"message"`
+	Remediation remediation   `json:"remediation"`
+	Context     comparison    `json:"context,omitzero"`
+}
+
+type remediation struct {
+	Hint         string        `json:"hint"`
+	Action       string        `json:"action"`
+	SuggestedFix string        `json:"suggested_fix,omitempty"`
+	Edits        []Replacement `json:"edits,omitempty"`
+	Automatic    bool          `json:"automatic"`
+}
+
+type comparison struct {
+	Actual   string `json:"actual"`
+	Expected string `json:"expected,omitempty"`
+}
+
+type summary struct {
+	Total      int `json:"total"`
+	BySeverity struct {
+		Error   int `json:"error"`
+		Warning int `json:"warning"`
+		Hint    int `json:"hint"`
+	} `json:"by_severity"`
+	Files int `json:"files_checked"`
+}
+
+// JSON writes r as limn.lint/v1. getenv tells it which GitHub Actions run this is, if any.
+func (r *Report) JSON(w io.Writer, getenv func(string) string) error {
+	doc := document{
+		Schema: "limn.lint/v1", OK: !r.Failed() && len(r.Unreadable) == 0,
+		SpecVersion: "v1.0", ID: newUUID(), Timestamp: r.Time.UTC().Format(time.RFC3339),
+		Source:        origin{CheckName: "limn-lint", Workflow: "local"},
+		Configuration: configuration{r.Strict},
+		Findings:      make([]entry, len(r.Findings)),
+		Unreadable:    r.Unreadable,
+		Summary:       summary{Total: len(r.Findings), Files: r.Files},
+	}
+	if id, err := strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64); err == nil {
+		doc.Source = origin{doc.Source.CheckName, getenv("GITHUB_WORKFLOW"), id, getenv("GITHUB_REPOSITORY"), getenv("GITHUB_SHA")}
+	}
+	counts := &doc.Summary.BySeverity
+	counts.Error, counts.Warning, counts.Hint = r.Count(lang.SeverityError), r.Count(lang.SeverityWarning), r.Count(lang.SeverityHint)
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		doc.Findings[i] = entry{
+			Key: f.Key, Severity: f.Severity, Category: f.Category, Code: f.Rule, File: f.Path,
+			Line: f.Start.Line, Column: f.Start.Column, EndLine: f.End.Line, EndColumn: f.End.Column,
+			Message: f.Message, Remediation: remedy(f), Context: comparison{f.Quote, f.Nearest},
+		}
+	}
+	return writeJSON(w, doc)
+}
+
+func remedy(f *Finding) remediation {
+	rule, _ := lint.Lookup(f.Rule)
+	r := remediation{Hint: f.Hint, Action: "update", SuggestedFix: f.Fixed, Edits: f.Fix, Automatic: rule.Fixable && f.Fix != nil}
+	if r.Hint == "" {
+		r.Hint = "see `limn explain " + f.Rule + "`"
+	}
+	switch {
+	case f.Category == lint.MissingSection:
+		r.Action = "add"
+	case f.Severity == lang.SeverityError || r.Automatic:
+		r.Action = "fix"
+	}
+	return r
+}
+
+func writeJSON(w io.Writer, doc any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(doc)
+}
+
+func newUUID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // documented never to fail
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}

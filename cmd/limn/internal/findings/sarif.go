@@ -1,0 +1,168 @@
+package findings
+
+import (
+	"io"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/lang"
+)
+
+type sarifLog struct {
+	Schema  string     `json:"$schema"`
+	Version string     `json:"version"`
+	Runs    []sarifRun `json:"runs"`
+}
+
+type sarifRun struct {
+	Tool struct {
+		Driver sarifDriver `json:"driver"`
+	} `json:"tool"`
+	Invocations []sarifInvocation `json:"invocations"`
+	ColumnKind  string            `json:"columnKind"`
+	Results     []sarifResult     `json:"results"`
+}
+
+type sarifDriver struct {
+	Name    string      `json:"name"`
+	Version string      `json:"version,omitempty"`
+	Rules   []sarifRule `json:"rules"`
+}
+
+type sarifRule struct {
+	ID            string    `json:"id"`
+	Short         sarifText `json:"shortDescription"`
+	Full          sarifText `json:"fullDescription"`
+	Help          sarifText `json:"help"`
+	Configuration struct {
+		Level string `json:"level"`
+	} `json:"defaultConfiguration"`
+}
+
+type sarifText struct {
+	Text     string `json:"text"`
+	Markdown string `json:"markdown,omitempty"`
+}
+
+type sarifInvocation struct {
+	Successful    bool                `json:"executionSuccessful"`
+	Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+}
+
+type sarifNotification struct {
+	Level   string    `json:"level"`
+	Message sarifText `json:"message"`
+}
+
+type sarifResult struct {
+	RuleID       string          `json:"ruleId"`
+	Level        string          `json:"level"`
+	Message      sarifText       `json:"message"`
+	Locations    []sarifLocation `json:"locations"`
+	Fingerprints struct {
+		Key string `json:"findingKey/v1"`
+	} `json:"partialFingerprints"`
+	Fixes []sarifFix `json:"fixes,omitempty"`
+}
+
+type sarifLocation struct {
+	Physical sarifPlace `json:"physicalLocation"`
+}
+
+type sarifPlace struct {
+	Artifact sarifArtifact `json:"artifactLocation"`
+	Region   sarifRegion   `json:"region"`
+}
+
+type sarifArtifact struct {
+	URI string `json:"uri"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
+}
+
+type sarifFix struct {
+	Changes []sarifChange `json:"artifactChanges"`
+}
+
+type sarifChange struct {
+	Artifact     sarifArtifact      `json:"artifactLocation"`
+	Replacements []sarifReplacement `json:"replacements"`
+}
+
+type sarifReplacement struct {
+	Deleted  sarifRegion `json:"deletedRegion"`
+	Inserted sarifText   `json:"insertedContent"`
+}
+
+// SARIF writes r as a SARIF 2.1.0 log, which describes the rules that have findings.
+func (r *Report) SARIF(w io.Writer) error {
+	invocation := sarifInvocation{Successful: len(r.Unreadable) == 0}
+	for _, why := range r.Unreadable {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(why)})
+	}
+	run := sarifRun{Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: make([]sarifResult, len(r.Findings))}
+	used := map[string]bool{}
+	for i := range r.Findings {
+		run.Results[i] = sarifResultOf(&r.Findings[i])
+		used[r.Findings[i].Rule] = true
+	}
+	run.Tool.Driver = sarifDriver{Name: "limn", Version: r.Version, Rules: []sarifRule{}}
+	for _, rule := range lint.Rules() {
+		if used[rule.Name] {
+			described := sarifRule{
+				ID: rule.Name, Short: sarifMessage(rule.Summary), Full: sarifMessage(rule.Why),
+				Help: sarifText{sarifMessage(rule.Why).Text, rule.Markdown()},
+			}
+			described.Configuration.Level = sarifLevel(rule.Severity)
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, described)
+		}
+	}
+	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func sarifResultOf(f *Finding) sarifResult {
+	uri := url.URL{Path: f.Path}
+	if filepath.IsAbs(filepath.FromSlash(f.Path)) {
+		uri = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(f.Path, "/")}
+	}
+	artifact := sarifArtifact{uri.String()}
+	result := sarifResult{
+		RuleID: f.Rule, Level: sarifLevel(f.Severity), Message: sarifMessage(f.text()),
+		Locations: []sarifLocation{{sarifPlace{artifact, region(f.Start, f.End)}}},
+	}
+	result.Fingerprints.Key = f.Key
+	if f.Fix != nil {
+		change := sarifChange{Artifact: artifact}
+		for _, edit := range f.Fix {
+			change.Replacements = append(change.Replacements, sarifReplacement{region(edit.Start, edit.End), sarifText{Text: edit.Text}})
+		}
+		result.Fixes = []sarifFix{{[]sarifChange{change}}}
+	}
+	return result
+}
+
+// sarifMessage keeps a contract's text from being read as a placeholder, `{0}`, or a link, `[text](target)`.
+func sarifMessage(text string) sarifText {
+	for _, pair := range [...][2]string{{"{", "{{"}, {"}", "}}"}, {"](", `\](`}} {
+		text = strings.ReplaceAll(text, pair[0], pair[1])
+	}
+	return sarifText{Text: text}
+}
+
+func region(start, end lang.Position) sarifRegion {
+	return sarifRegion{start.Line, start.Column, end.Line, end.Column}
+}
+
+func sarifLevel(severity lang.Severity) string {
+	if severity == lang.SeverityHint {
+		return "note"
+	}
+	return string(severity)
+}

@@ -1,0 +1,183 @@
+package lsp
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+// client drives a server as an editor would, one message at a time.
+type client struct {
+	t         *testing.T
+	root, uri string
+	stream    *stream
+	incoming  chan message
+	published []publishParams
+	served    chan error
+	id        int
+	version   int
+}
+
+type message struct {
+	ID     int             `json:"id"`
+	Method string          `json:"method"`
+	Params json.RawMessage `json:"params"`
+	Result json.RawMessage `json:"result"`
+	Error  *struct{ Code int }
+}
+
+type object = map[string]any
+
+// connect starts a server in a new project, whose folder needs escaping in a URI.
+func connect(t *testing.T, runLimit time.Duration) *client {
+	t.Setenv("LIMINATE_CONTRACTS_DIR", t.TempDir())
+	parent, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &client{t: t, root: filepath.Join(parent, "项目 #1"), incoming: make(chan message, 100), served: make(chan error, 1)}
+	if err := os.Mkdir(c.root, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	c.uri = uriOf(filepath.Join(c.root, "a.limn"))
+	serverIn, clientOut := io.Pipe()
+	clientIn, serverOut := io.Pipe()
+	c.stream = &stream{in: bufio.NewReader(clientIn), out: clientOut, log: log.New(io.Discard, "", 0)}
+	go func() {
+		c.served <- Serve(context.Background(), serverIn, serverOut, Config{Dir: parent, Log: io.Discard, RunLimit: runLimit, Poll: 10 * time.Millisecond})
+		serverOut.Close()
+	}()
+	go func() {
+		for {
+			var m message
+			if c.stream.ReadObject(&m) != nil {
+				return
+			}
+			c.incoming <- m
+		}
+	}()
+	t.Cleanup(func() { clientOut.Close() })
+	return c
+}
+
+// edit opens a document in an initialized server.
+func edit(t *testing.T, text string) *client {
+	c := connect(t, 0)
+	c.write("plan.md", "# 计划\r\n\r\n😀 队列 keeps 7 days\r\nof events.\r\n")
+	c.open(text)
+	return c
+}
+
+func (c *client) open(text string) {
+	c.call("initialize", object{"rootUri": uriOf(c.root)})
+	c.notify("textDocument/didOpen", object{"textDocument": object{"uri": c.uri, "version": 0, "text": text}})
+}
+
+func (c *client) write(name, text string) {
+	path := filepath.Join(c.root, name)
+	if err := os.WriteFile(path+".new", []byte(text), 0o644); err != nil {
+		c.t.Fatal(err)
+	}
+	if err := os.Rename(path+".new", path); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func (c *client) send(m object) {
+	m["jsonrpc"] = "2.0"
+	if err := c.stream.WriteObject(m); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+func (c *client) notify(method string, params object) {
+	c.send(object{"method": method, "params": params})
+}
+
+func (c *client) change(changes ...contentChange) {
+	c.version++
+	c.notify("textDocument/didChange", object{"textDocument": object{"uri": c.uri, "version": c.version}, "contentChanges": changes})
+}
+
+func (c *client) next() message {
+	c.t.Helper()
+	select {
+	case m := <-c.incoming:
+		if m.Method == "textDocument/publishDiagnostics" {
+			c.published = append(c.published, parse[publishParams](c.t, m.Params))
+		}
+		return m
+	case <-time.After(time.Minute):
+		c.t.Fatal("the server said nothing")
+		return message{}
+	}
+}
+
+func (c *client) call(method string, params object) message {
+	c.id++
+	c.send(object{"id": c.id, "method": method, "params": params})
+	for {
+		if m := c.next(); m.Method == "" && m.ID == c.id {
+			return m
+		}
+	}
+}
+
+func parse[T any](t *testing.T, data json.RawMessage) (value T) {
+	t.Helper()
+	if err := json.Unmarshal(data, &value); err != nil {
+		t.Fatalf("%v in %q", err, data)
+	}
+	return value
+}
+
+func ask[T any](c *client, method string, line, character int) T {
+	c.t.Helper()
+	at := position{line, character}
+	return parse[T](c.t, c.call("textDocument/"+method, object{"textDocument": object{"uri": c.uri}, "position": at, "range": textRange{at, at}}).Result)
+}
+
+// diagnostics returns the next that are published for the current version.
+func (c *client) diagnostics() []diagnostic {
+	for {
+		for len(c.published) == 0 {
+			c.next()
+		}
+		p := c.published[0]
+		if c.published = c.published[1:]; p.Version == nil || *p.Version == c.version {
+			return p.Diagnostics
+		}
+	}
+}
+
+func (c *client) wantCodes(want string) []diagnostic {
+	c.t.Helper()
+	found := c.diagnostics()
+	var codes []string
+	for _, d := range found {
+		codes = append(codes, d.Code)
+	}
+	if got := strings.Join(codes, " "); got != want {
+		c.t.Fatalf("got the diagnostics %q, want %q: %+v", got, want, found)
+	}
+	return found
+}
+
+func applied(content string, edits []textEdit) string {
+	t := newText(content)
+	for i := len(edits) - 1; i >= 0; i-- {
+		t = t.changed(contentChange{&edits[i].Range, edits[i].NewText})
+	}
+	return t.content
+}
+
+func between(line, start, endLine, end int) textRange {
+	return textRange{position{line, start}, position{endLine, end}}
+}

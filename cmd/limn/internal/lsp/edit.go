@@ -1,0 +1,85 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/lang"
+)
+
+func (s *snapshot) format() []textEdit {
+	return s.text.editsTo(lang.Format(s.file, s.vocabulary()))
+}
+
+// maxActions bounds the menu when much of a file is selected.
+const maxActions = 100
+
+func (s *snapshot) codeActions(ctx context.Context, params *documentParams) []codeAction {
+	wanted := func(kind string) bool {
+		return len(params.Context.Only) == 0 || slices.ContainsFunc(params.Context.Only, func(only string) bool {
+			return kind == only || strings.HasPrefix(kind, only+".")
+		})
+	}
+	v := s.view(ctx)
+	action := func(title, kind string, edits []textEdit) codeAction {
+		return codeAction{Title: title, Kind: kind, Edit: workspaceEdit{map[string][]textEdit{s.uri: edits}}}
+	}
+	// Whole lines, since the cursor is seldom on the very word.
+	from, to := s.text.offset(position{Line: params.Range.Start.Line}), s.text.offset(position{params.Range.End.Line, lang.MaxFileSize})
+	fixes, exemptions := []codeAction{}, []codeAction{}
+	mendable, mendableHere := 0, false
+	for _, d := range v.diagnostics {
+		rule, _ := lint.Lookup(d.Rule)
+		safe, here := rule.Fixable && d.Edits != nil, int(d.Span.Start) <= to && int(d.Span.End) >= from
+		if safe {
+			mendable, mendableHere = mendable+1, mendableHere || here
+		}
+		if !here || !wanted(kindQuickFix) || len(fixes)+len(exemptions) >= maxActions {
+			continue
+		}
+		if d.Edits != nil {
+			fix := action(fixTitle(d), kindQuickFix, s.text.edits(d.Edits))
+			fix.Diagnostics, fix.IsPreferred = []diagnostic{s.diagnostic(d)}, safe
+			fixes = append(fixes, fix)
+		}
+		if d.Severity != lang.SeverityError {
+			exemption := action("Ignore "+d.Rule+" on this line", kindQuickFix, s.text.edits([]lang.Edit{s.ignoreComment(d)}))
+			exemption.Diagnostics = []diagnostic{s.diagnostic(d)}
+			exemptions = append(exemptions, exemption)
+		}
+	}
+	// Fixing runs the contract again, so it is not done at every move of the cursor.
+	asked := len(params.Context.Only) > 0 && mendable > 0 || mendableHere && mendable > 1
+	if asked && wanted(kindFixAll) && v.contract != nil {
+		ctx, cancel := context.WithTimeout(ctx, 2*patience)
+		defer cancel()
+		if result, _, err := lint.Fix(ctx, s.workspace, s.file, s.options); err == nil {
+			fixes = append(fixes, action("Apply all safe fixes", kindFixAll, s.text.editsTo(result.Contract.File.Text)))
+		}
+	}
+	return append(fixes, exemptions...)
+}
+
+func fixTitle(d lang.Diagnostic) string {
+	switch edit := d.Edits[0]; d.Rule {
+	case "tab-indent":
+		return "Indent with spaces"
+	case "curly-quotes":
+		return "Use straight quotes"
+	case "undeclared-list":
+		return "Declare the list"
+	case "leading-point":
+		return "Add a 0 before the point"
+	default:
+		return "Change to `" + lang.Clip(edit.Text) + "`"
+	}
+}
+
+func (s *snapshot) ignoreComment(d lang.Diagnostic) lang.Edit {
+	line := s.file.Line(s.file.Position(d.Span.Start).Line)
+	text := s.file.Slice(line)
+	indent := text[:len(text)-len(strings.TrimLeft(text, " "))]
+	return lang.Edit{Span: lang.Span{Start: line.Start, End: line.Start}, Text: indent + "-- limn: ignore " + d.Rule + s.file.LineEnd()}
+}

@@ -1,0 +1,175 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+const (
+	maxShown     = 1000 // bytes of a value or passage
+	maxItems     = 30
+	contextBytes = 160 // on each side of a passage
+)
+
+func (v *view) hover(at position) *hover {
+	s := v.subjectAt(at)
+	var text string
+	span := s.name.Span
+	if s.name.Text != "" && v.contract != nil {
+		text = v.describeName(s)
+	}
+	if text == "" && s.citation != nil {
+		text, span = describeCitation(s.citation), s.statement.Span
+	}
+	if text == "" && s.statement != nil {
+		for _, form := range v.vocabulary.Forms() {
+			span = lang.Span{Start: s.statement.Start, End: min(s.statement.End, s.statement.Start+int32(len(form.Verb)))}
+			if touches(span, s.offset) && strings.EqualFold(v.file.Slice(span), form.Verb) {
+				text = fenced(form.Usage)
+				break
+			}
+		}
+	}
+	if text == "" {
+		return nil
+	}
+	return &hover{markup{"markdown", text}, v.text.rangeOf(span)}
+}
+
+func (v *view) describeName(s subject) string {
+	// The symbol that the name stands for here, which a later line may replace.
+	var symbol *runtime.Symbol
+	for _, e := range v.contract.Events {
+		if origin := e.Symbol.Origin; e.Kind == runtime.Stored && e.Symbol.Name == s.name.Text && origin != nil &&
+			(origin.End < s.offset && !s.declares || origin == s.statement && s.declares) {
+			symbol = e.Symbol
+		}
+	}
+	last := v.contract.Symbol(s.name.Text)
+	if symbol = cmp.Or(symbol, last); symbol == nil {
+		return ""
+	}
+	kind := strings.ReplaceAll(string(symbol.Type), "_", " ")
+	text := "**" + plain(symbol.Name) + "**: " + plain(cmp.Or(symbol.Descriptor, kind))
+	if symbol.Binding != nil {
+		text += ", bound to " + plain(symbol.Binding.Path)
+		switch reading := v.contract.Read(contracts.Source{Binding: symbol.Binding}); {
+		case reading.Err != nil:
+			return text + "\n\n" + plain(reading.Err.Error())
+		case reading.State == contracts.Changed:
+			text += ", which has changed since it was pinned"
+			fallthrough
+		default:
+			return text + "\n\n" + fenced(clipped(reading.Text.Text()))
+		}
+	}
+	text += "\n\n" + fenced(shownValue(symbol.Value()))
+	if last != nil && last != symbol && last.Binding == nil {
+		text += "\nWhen the run ends:\n\n" + fenced(shownValue(last.Value()))
+	}
+	return text
+}
+
+func shownValue(value runtime.Value) string {
+	list, ok := value.(*runtime.List)
+	if !ok || len(list.Items()) == 0 {
+		return clipped(value.String())
+	}
+	var lines []string
+	for i, item := range list.Items() {
+		if i == maxItems {
+			lines = append(lines, fmt.Sprintf("… and %d more", len(list.Items())-maxItems))
+			break
+		}
+		lines = append(lines, clipped(item.String()))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func describeCitation(c *contracts.Citation) string {
+	text := "**" + string(c.Verdict) + "** (basis: " + string(c.Basis) + ")"
+	if c.Problem != nil {
+		text += "\n\n" + plain(c.Problem.Message)
+	}
+	passage := shownPassage(c)
+	if passage == nil || c.Text == nil {
+		return text
+	}
+	place := "In "
+	if c.Passage == nil {
+		place = "The nearest passage is in "
+	}
+	switch {
+	case c.Path() == "":
+		place += "the pasted text of " + plain(c.Source)
+	case passage.Page > 0:
+		place += fmt.Sprintf("%s, page %d", plain(c.Path()), passage.Page)
+	default:
+		place += fmt.Sprintf("%s, line %d", plain(c.Path()), passage.Line)
+	}
+	return text + "\n\n" + place + ":\n\n" + fenced(inContext(c.Text.Text(), passage))
+}
+
+// inContext marks a passage within the text around it.
+func inContext(source string, p *cite.Passage) string {
+	before, after := source[max(0, p.Start-contextBytes):p.Start], source[p.End:min(len(source), p.End+contextBytes)]
+	if len(before) < p.Start {
+		before = "…" + before[strings.IndexAny(before, " \n")+1:]
+	}
+	if p.End+len(after) < len(source) {
+		if end := strings.LastIndexAny(after, " \n"); end > 0 {
+			after = after[:end]
+		}
+		after += "…"
+	}
+	return strings.ToValidUTF8(before+"⟦"+clipped(p.Text)+"⟧"+after, "")
+}
+
+func clipped(text string) string {
+	if len(text) <= maxShown {
+		return text
+	}
+	end := maxShown
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + "…"
+}
+
+// fenced shows text as it is. The fence is longer than any run of backticks in it.
+func fenced(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + "text\n" + strings.TrimRight(printable(strings.ReplaceAll(text, "\r\n", "\n")), "\n") + "\n" + fence + "\n"
+}
+
+// plain keeps text from being read as Markdown.
+func plain(text string) string {
+	var out strings.Builder
+	for _, r := range printable(clipped(text)) {
+		if strings.ContainsRune("\\`*_[]<>&~|", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

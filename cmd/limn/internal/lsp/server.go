@@ -1,0 +1,278 @@
+// Package lsp is limn's language server.
+//
+// Messages are read by one goroutine, which alone changes documents. Each
+// version of a document is run and linted in a goroutine of its own, which the
+// next version cancels, and requests are answered from that version.
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/limn-lang/limn/contracts"
+)
+
+// Config is what the command line decides.
+type Config struct {
+	Root    string // the project root of every document; if empty, each finds its own
+	Dir     string // the working directory
+	Options contracts.Options
+	Version string
+	Log     io.Writer
+	// RunLimit ends the run of a heavy contract. Poll is how often bound files are
+	// looked at. Zero means the default.
+	RunLimit, Poll time.Duration
+}
+
+// ErrNoShutdown reports that the client left without asking the server to shut down.
+var ErrNoShutdown = errors.New("the editor closed the connection without a shutdown request")
+
+type phase uint8
+
+const (
+	starting phase = iota
+	serving
+	shutDown
+)
+
+type server struct {
+	Config
+	log *log.Logger
+
+	mu         sync.Mutex
+	phase      phase
+	folders    []string
+	documents  map[string]*snapshot            // by URI
+	workspaces map[string]*contracts.Workspace // by root
+	requests   map[jsonrpc2.ID]context.CancelFunc
+
+	// publishing is held from the check that a snapshot is current until its
+	// diagnostics are sent, so that old ones never follow new ones.
+	publishing sync.Mutex
+	answering  sync.WaitGroup
+	exit       chan struct{}
+}
+
+// Serve speaks the protocol on in and out until the client exits or ctx ends.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) error {
+	if config.RunLimit == 0 {
+		config.RunLimit = 5 * time.Second
+	}
+	if config.Poll == 0 {
+		config.Poll = 500 * time.Millisecond
+	}
+	s := &server{
+		Config: config, log: log.New(config.Log, "limn lsp: ", 0), exit: make(chan struct{}, 1),
+		documents: map[string]*snapshot{}, workspaces: map[string]*contracts.Workspace{}, requests: map[jsonrpc2.ID]context.CancelFunc{},
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	conn := jsonrpc2.NewConn(ctx, newStream(in, out, s.log), s, jsonrpc2.SetLogger(s.log))
+	poll := time.NewTicker(config.Poll)
+	defer poll.Stop()
+	for open := true; open; {
+		select {
+		case <-poll.C:
+			s.refresh(ctx, conn)
+		case <-s.exit:
+			open = false
+		case <-conn.DisconnectNotify():
+			open = false
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.phase != shutDown {
+		return ErrNoShutdown
+	}
+	return nil
+}
+
+// Handle is called for each message in turn.
+func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	s.mu.Lock()
+	phase := s.phase
+	s.mu.Unlock()
+	refuse := func(code int64, message string) {
+		if !request.Notif {
+			s.reply(ctx, conn, request, nil, &jsonrpc2.Error{Code: code, Message: message})
+		}
+	}
+	switch {
+	case request.Method == "exit":
+		select {
+		case s.exit <- struct{}{}:
+		default:
+		}
+	case phase == starting && request.Method == "initialize":
+		result, err := s.initialize(request)
+		s.reply(ctx, conn, request, result, err)
+	case phase == starting:
+		refuse(codeNotInitialized, "the first request must be initialize")
+	case phase == shutDown, request.Method == "initialize":
+		refuse(jsonrpc2.CodeInvalidRequest, "it is too late for "+request.Method)
+	case request.Method == "shutdown":
+		s.answering.Wait()
+		s.mu.Lock()
+		s.phase = shutDown
+		s.mu.Unlock()
+		s.reply(ctx, conn, request, nil, nil)
+	case request.Notif:
+		if err := s.notified(ctx, conn, request); err != nil {
+			s.log.Printf("%s: %v", request.Method, err)
+		}
+	default:
+		s.answer(ctx, conn, request)
+	}
+}
+
+func decode[P any](request *jsonrpc2.Request) (params P, err error) {
+	if request.Params == nil {
+		return params, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: request.Method + " needs parameters"}
+	}
+	if err := json.Unmarshal(*request.Params, &params); err != nil {
+		return params, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()}
+	}
+	return params, nil
+}
+
+func (s *server) initialize(request *jsonrpc2.Request) (*initializeResult, error) {
+	params, err := decode[initializeParams](request)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, f := range append(params.WorkspaceFolders, folder{params.RootURI}) {
+		if path := pathOf(f.URI); path != "" {
+			s.folders = append(s.folders, path)
+		}
+	}
+	s.phase = serving
+	return &initializeResult{
+		ServerInfo: serverInfo{"limn", s.Version},
+		Capabilities: capabilities{
+			PositionEncoding: "utf-16",
+			Sync:             syncOptions{OpenClose: true, Change: syncIncremental, Save: true},
+			CodeAction:       codeActionOptions{[]string{kindQuickFix, kindFixAll}},
+			Hover:            true, Definition: true, DocumentSymbol: true, Formatting: true,
+		},
+	}, nil
+}
+
+func (s *server) notified(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) error {
+	switch request.Method {
+	case "$/cancelRequest":
+		params, err := decode[struct{ ID jsonrpc2.ID }](request)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if cancel := s.requests[params.ID]; err == nil && cancel != nil {
+			cancel()
+		}
+		return err
+	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
+		s.refresh(ctx, conn)
+	case "textDocument/didOpen", "textDocument/didChange", "textDocument/didClose":
+		params, err := decode[documentParams](request)
+		if err != nil {
+			return err
+		}
+		switch request.Method {
+		case "textDocument/didOpen":
+			s.refresh(ctx, conn)
+			return s.open(ctx, conn, &params)
+		case "textDocument/didChange":
+			return s.change(ctx, conn, &params)
+		}
+		return s.close(ctx, conn, params.Document.URI)
+	}
+	return nil
+}
+
+// feature answers one kind of request, with a value for the JSON encoder.
+type feature func(ctx context.Context, s *snapshot, params *documentParams) any
+
+func featureFor(method string) feature {
+	switch method {
+	case "textDocument/codeAction":
+		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.codeActions(ctx, p) }
+	case "textDocument/completion":
+		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.view(ctx).complete(p.Position) }
+	case "textDocument/hover":
+		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.view(ctx).hover(p.Position) }
+	case "textDocument/definition":
+		return func(ctx context.Context, s *snapshot, p *documentParams) any {
+			return s.view(ctx).definition(p.Position)
+		}
+	case "textDocument/documentSymbol":
+		return func(ctx context.Context, s *snapshot, _ *documentParams) any { return s.view(ctx).symbols() }
+	case "textDocument/formatting":
+		return func(_ context.Context, s *snapshot, _ *documentParams) any { return s.format() }
+	}
+	return nil
+}
+
+func (s *server) answer(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	feature := featureFor(request.Method)
+	if feature == nil {
+		s.reply(ctx, conn, request, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "limn has no " + request.Method})
+		return
+	}
+	params, err := decode[documentParams](request)
+	s.mu.Lock()
+	current := s.documents[params.Document.URI]
+	s.mu.Unlock()
+	if err != nil || current == nil {
+		s.reply(ctx, conn, request, nil, err)
+		return
+	}
+	work, cancel := context.WithCancel(ctx)
+	s.mu.Lock()
+	s.requests[request.ID] = cancel
+	s.mu.Unlock()
+	s.answering.Go(func() {
+		defer cancel()
+		var result any
+		err := contained(func() { result = feature(work, current, &params) })
+		s.mu.Lock()
+		delete(s.requests, request.ID)
+		s.mu.Unlock()
+		if work.Err() != nil {
+			err = &jsonrpc2.Error{Code: codeRequestCancelled, Message: "cancelled"}
+		}
+		s.reply(ctx, conn, request, result, err)
+	})
+}
+
+// contained keeps a fault of limn's own from taking the editor's server down.
+func contained(work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	work()
+	return nil
+}
+
+func (s *server) reply(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request, result any, problem error) {
+	var err error
+	if coded, ok := errors.AsType[*jsonrpc2.Error](problem); ok {
+		err = conn.ReplyWithError(ctx, request.ID, coded)
+	} else if problem != nil {
+		err = conn.ReplyWithError(ctx, request.ID, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: problem.Error()})
+	} else {
+		err = conn.Reply(ctx, request.ID, result)
+	}
+	if err != nil && !errors.Is(err, jsonrpc2.ErrClosed) {
+		s.log.Printf("answering %s: %v", request.Method, err)
+	}
+}
