@@ -2,7 +2,6 @@ package contracts
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"github.com/limn-lang/limn/contracts/internal/sourcefile"
@@ -76,40 +75,6 @@ func (p Policy) Objection(c *Citation) *lang.Diagnostic {
 		weak.Hint = "restore " + c.Path() + ", or bind the source to where the file is now"
 	}
 	return weak
-}
-
-// MarshalJSON writes the citation as an item of limn.cite/v1.
-func (c *Citation) MarshalJSON() ([]byte, error) {
-	type passage struct {
-		Span   [2]int `json:"span"`
-		Line   int    `json:"line"`
-		Column int    `json:"column"`
-		Page   int    `json:"page,omitempty"`
-		Text   string `json:"text"`
-		Diff   string `json:"diff"`
-	}
-	out := struct {
-		Line      int          `json:"line"`
-		Source    string       `json:"source"`
-		Path      string       `json:"path,omitempty"`
-		Quote     string       `json:"quote"`
-		Verdict   cite.Verdict `json:"verdict"`
-		Basis     Basis        `json:"basis"`
-		Reason    string       `json:"reason,omitempty"`
-		Span      *[2]int      `json:"span"`
-		AtLine    int          `json:"source_line,omitempty"`
-		AtColumn  int          `json:"source_column,omitempty"`
-		Page      int          `json:"page,omitempty"`
-		Nearest   *passage     `json:"nearest,omitempty"`
-		Elsewhere string       `json:"found_in,omitempty"`
-	}{Line: c.Line, Source: c.Source, Path: c.Path(), Quote: c.Quote, Verdict: c.Verdict, Basis: c.Basis, Reason: c.Reason, Elsewhere: c.Elsewhere}
-	if p := c.Passage; p != nil {
-		out.Span, out.AtLine, out.AtColumn, out.Page = &[2]int{p.Start, p.End}, p.Line, p.Column, p.Page
-	}
-	if p := c.Nearest; p != nil {
-		out.Nearest = &passage{[2]int{p.Start, p.End}, p.Line, p.Column, p.Page, p.Text, c.Diff.String()}
-	}
-	return json.Marshal(out)
 }
 
 // CheckQuote checks one quotation against a file that a person named, wherever it is.

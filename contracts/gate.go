@@ -111,9 +111,6 @@ func (g *gate) open() error {
 		return err
 	}
 	g.live, g.project = true, cmp.Or(s.projectOf(g.base), g.w.Project)
-	if s.notice != "" {
-		g.notice("%s", s.notice)
-	}
 	if g.project != g.w.Project {
 		g.notice("this contract belongs to the project %s, but paths are being read from %s", g.project, g.w.Root)
 	}

@@ -228,6 +228,7 @@ func (g *gate) takeCitation(s *lang.Statement, call *lang.PackCall) {
 	_, ran := g.exec(unitOf(s))
 	if g.caught = nil; !ran {
 		c := g.base.neverRan(call, &runtime.Result{Status: runtime.ErrorSemantic, Diagnostics: g.out.Diagnostics})
+		g.explain(c)
 		c.Line, g.out.Citations = lineOf(g.Input, s), append(g.out.Citations, c)
 		return
 	}
@@ -320,6 +321,7 @@ func (g *gate) acceptable(c *Citation) bool {
 func (g *gate) noteUnparsed(unit *lang.Unit) {
 	input := Contract{File: g.Input}
 	for _, c := range input.citesIn(unit.Line, unit.LastLine, "it does not parse, or was not run") {
+		g.explain(c)
 		c.Line, g.out.Citations = g.Input.Position(c.Span.Start).Line, append(g.out.Citations, c)
 	}
 }

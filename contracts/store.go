@@ -229,6 +229,11 @@ func (s *store) read(id string) (*lang.File, error) {
 
 // Open loads a stored contract: that of session id, or if id is empty the project's newest.
 func (w *Workspace) Open(ctx context.Context, id string) (*Contract, error) {
+	return w.OpenWith(ctx, id, Options{})
+}
+
+// OpenWith is Open with options for the run.
+func (w *Workspace) OpenWith(ctx context.Context, id string, options Options) (*Contract, error) {
 	if id == "" {
 		var err error
 		if id, err = w.Newest(ctx); err != nil {
@@ -248,7 +253,7 @@ func (w *Workspace) Open(ctx context.Context, id string) (*Contract, error) {
 		project = ""
 	}
 	j := &judge{w: w, project: cmp.Or(project, w.Project), believes: believer(f, func() *lang.File { return s.lastCopy(id) })}
-	return j.load(ctx, f, id, Options{})
+	return j.load(ctx, f, id, options)
 }
 
 // believer accepts a `witnessed` mark only on a line that limn itself wrote.

@@ -108,7 +108,7 @@ type showSyntax struct {
 	Literal *lexer.Token         `parser:"| @( String | 'each' )"`
 	Name    *lexer.Token         `parser:"| @Word"`
 	Record  *lexer.Token         `parser:"  ( 'of' @Word"`
-	More    []lexer.Token        `parser:"  | @( (?= And Word ) And Word )+ )? )?"`
+	More    []lexer.Token        `parser:"  | @( ( (?= And Word ) And Word )+ ) )? )?"`
 }
 
 type selectSyntax struct {

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+)
+
+// The exit codes.
+const (
+	exitFailed  = 1  // the contract or the check failed
+	exitUsage   = 2  // bad usage, or input that cannot be read
+	exitConsent = 10 // consent is needed
+)
+
+// exit is an error with its exit code. Any other error is exitUsage.
+type exit struct {
+	code int
+	err  error // nil if the command has already said why
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.err) }
+
+// failedIf returns the error for a check whose findings have been printed.
+func failedIf(failed bool) error {
+	if failed {
+		return exit{code: exitFailed}
+	}
+	return nil
+}
+
+// failure marks an error as the command's failing rather than its misuse.
+func failure(err error) error {
+	if err == nil || errors.Is(err, contracts.ErrNoContract) {
+		return err
+	}
+	return exit{exitFailed, err}
+}
+
+func internalError(cause any) error {
+	return fmt.Errorf("this is a fault in limn, not in your input; please report it: %v", cause)
+}
+
+// app is what the commands share.
+type app struct {
+	out         *bufio.Writer  // results; it remembers its first error
+	diagnostics report.Printer // stderr, kept in order with out
+	stdin       *bufio.Reader
+	root        string
+	workspace   func() (*contracts.Workspace, error)
+}
+
+func newApp() *app {
+	a := &app{out: bufio.NewWriterSize(os.Stdout, 32<<10), stdin: bufio.NewReader(os.Stdin)}
+	a.diagnostics = report.Printer{W: stderrAfter{a.out}, Color: report.UseColor(os.Stderr)}
+	a.workspace = sync.OnceValues(func() (*contracts.Workspace, error) { return contracts.NewWorkspace(a.root, "") })
+	return a
+}
+
+// stderrAfter writes to stderr once the results so far are out.
+type stderrAfter struct{ out *bufio.Writer }
+
+func (s stderrAfter) Write(p []byte) (int, error) {
+	_ = s.out.Flush() // finish reports it
+	return os.Stderr.Write(p)
+}
+
+func (a *app) finish(err error) int {
+	code := 0
+	if e, ok := errors.AsType[exit](err); ok {
+		code, err = e.code, e.err
+	} else if err != nil {
+		code = exitUsage
+	}
+	if flushErr := a.out.Flush(); flushErr != nil && err == nil {
+		code, err = exitUsage, fmt.Errorf("cannot write the output: %w", flushErr)
+	}
+	if err != nil {
+		a.note("%v", err)
+	}
+	return code
+}
+
+// note writes a message that has no place in a contract to stderr.
+func (a *app) note(format string, args ...any) {
+	fmt.Fprintln(a.diagnostics.W, "limn: "+report.EscapeLines(fmt.Sprintf(format, args...)))
+}
+
+// say writes a line of a result.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.out, report.EscapeLines(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) printJSON(document any) error {
+	encoder := json.NewEncoder(a.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+// read reads a contract, or stdin for "-".
+func (a *app) read(path string) (*lang.File, error) {
+	if path == "-" {
+		return contracts.Read("<stdin>", a.stdin)
+	}
+	return contracts.ReadFile(path)
+}
+
+// orEmpty keeps a JSON array from being null.
+func orEmpty[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+)
+
+// gateFlags are the flags of every command that goes through the gate.
+type gateFlags struct {
+	session      string
+	strict, json bool
+}
+
+func (g *gateFlags) register(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&g.strict, "strict", false, "refuse citations that rest only on pasted text or a snapshot")
+	cmd.Flags().BoolVar(&g.json, "json", false, "print the verdict as one JSON document")
+}
+
+func (a *app) applyCommand() *cobra.Command {
+	var flags gateFlags
+	cmd := &cobra.Command{
+		Use:   "apply --session-id ID [FILE]",
+		Short: "Add statements to a session's contract, all or none",
+		Long: `Add statements to a session's contract, creating it if need be. The input, stdin
+unless FILE is given, is statements or a Markdown reply whose limn fences hold them.
+If any is refused, none is recorded.`,
+		Example:           `  echo 'add "use-postgres-16" to tracked-decisions' | limn apply --session-id demo`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: contractFiles,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.session == "" {
+				return errors.New("--session-id is needed, to say whose contract this goes in")
+			}
+			t, err := a.newTarget(flags.session)
+			if err != nil {
+				return err
+			}
+			input, err := a.read(append(args, "-")[0])
+			if err != nil {
+				return err
+			}
+			return a.apply(cmd.Context(), t, contracts.Statements(input), &flags)
+		},
+	}
+	cmd.Flags().StringVar(&flags.session, "session-id", "", "the session's `id`")
+	flags.register(cmd)
+	return cmd
+}
+
+type applyDocument struct {
+	Schema      string            `json:"schema"`
+	Decision    string            `json:"decision"`
+	SessionID   string            `json:"session_id"`
+	Path        string            `json:"path"`
+	Created     bool              `json:"created"`
+	Recorded    []string          `json:"recorded"`
+	Unchanged   int               `json:"unchanged"`
+	Citations   []report.Citation `json:"citations"`
+	Diagnostics []report.Located  `json:"diagnostics"`
+	Notices     []string          `json:"notices"`
+}
+
+func (a *app) apply(ctx context.Context, t target, input *lang.File, flags *gateFlags) error {
+	out, err := t.Apply(ctx, contracts.Change{SessionID: t.id, Input: input, Strict: flags.strict})
+	if err != nil {
+		return failure(err)
+	}
+	if !flags.json {
+		a.printOutcome(t, input, out)
+		return failedIf(!out.Accepted)
+	}
+	document := applyDocument{
+		Schema: "limn.apply/v1", Decision: decision(out.Accepted), SessionID: t.id, Path: out.Path, Created: out.Created,
+		Recorded: orEmpty(out.Recorded), Unchanged: out.Unchanged, Citations: []report.Citation{},
+		Diagnostics: report.Locate(input, out.Diagnostics), Notices: orEmpty(out.Notices),
+	}
+	policy := contracts.Policy{Strict: flags.strict, AllowStale: true}
+	for _, c := range out.Citations {
+		document.Citations = append(document.Citations, report.NewCitation(nil, c, policy.Objection(c)))
+	}
+	if err := a.printJSON(document); err != nil {
+		return err
+	}
+	return failedIf(!out.Accepted)
+}
+
+func (a *app) printOutcome(t target, input *lang.File, out *contracts.Outcome) {
+	for _, notice := range out.Notices {
+		a.note("%s", notice)
+	}
+	for _, d := range out.Diagnostics {
+		a.diagnostics.Diagnostic(input, d)
+	}
+	switch {
+	case !out.Accepted:
+		a.note("nothing was recorded")
+	case out.Recorded == nil && out.Unchanged > 0:
+		a.say("nothing to record: session %s already has it", t.id)
+	case out.Recorded == nil:
+		a.say("nothing to record")
+	default:
+		a.say("recorded %s in session %s", report.Count(len(out.Recorded), "statement"), t.id)
+	}
+}

@@ -1,0 +1,140 @@
+// Package cli defines limn's commands. They parse flags and print; the work is
+// done by the contracts and runtime packages.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// Main runs a command line and returns its exit code.
+func Main(args []string) (code int) {
+	a := newApp()
+	defer func() {
+		if cause := recover(); cause != nil {
+			code = a.finish(internalError(cause))
+		}
+	}()
+	root := a.rootCommand()
+	root.SetArgs(args)
+	return a.finish(root.Execute())
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	cobra.MousetrapHelpText = ""
+	var run runFlags
+	root := &cobra.Command{
+		Use:   "limn",
+		Short: "Run, check and keep session contracts",
+		Long: `limn runs session contracts, checks their quotations against the real files,
+and carries their decisions into the next session.
+
+"limn FILE" is short for "limn run FILE".`,
+		Version:       Version(),
+		Args:          cobra.ArbitraryArgs,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && cmd.Flags().NFlag() == 0 {
+				return cmd.Help()
+			}
+			if err := notAFile(cmd, args); err != nil {
+				return err
+			}
+			return a.run(cmd.Context(), args[0], &run)
+		},
+		SuggestionsMinimumDistance: 2,
+	}
+	run.register(root)
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	root.PersistentFlags().StringVar(&a.root, "root", "", "the project's `folder` (default: the git top level, else the working directory)")
+	root.SetOut(a.out)
+	root.SetErr(a.diagnostics.W)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Start here",
+		a.runCommand(),
+		a.citeCommand(),
+	)
+	group("Record in a contract", append([]*cobra.Command{a.applyCommand()}, a.shorthandCommands()...)...)
+	group("Keep contracts",
+		a.initCommand(),
+		a.pathCommand(),
+		a.saveCommand(),
+		a.listCommand(),
+		a.undoCommand(),
+		a.retireCommand(),
+		a.importCommand(),
+		a.reindexCommand(),
+	)
+	group("Write contracts",
+		a.replCommand(),
+	)
+	root.AddCommand(unsupported("build"), unsupported("inspect"))
+	return root
+}
+
+// notAFile explains arguments that are neither a command nor one contract.
+func notAFile(root *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name a contract to run, or use `limn repl` for a prompt")
+	}
+	if _, err := os.Stat(args[0]); err != nil && args[0] != "-" && !strings.ContainsAny(args[0], `./\`) {
+		advice := "see `limn --help`"
+		if near := root.SuggestionsFor(args[0]); len(near) > 0 {
+			advice = "did you mean `limn " + near[0] + "`?"
+		}
+		return fmt.Errorf("`%s` is neither a command nor a file; %s", args[0], advice)
+	}
+	if len(args) > 1 {
+		return fmt.Errorf("`limn FILE` runs one contract, but %d were given", len(args))
+	}
+	return nil
+}
+
+// unsupported stands in for a command of the reference that limn leaves out.
+func unsupported(name string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Hidden: true, DisableFlagParsing: true,
+		RunE: func(*cobra.Command, []string) error {
+			return fmt.Errorf("`%s` is for standalone executables, which are outside the subset of Liminate that limn supports; run the contract with `limn run FILE`", name)
+		},
+	}
+}
+
+// arguments requires exactly the arguments that a command's usage line names.
+func arguments(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == n {
+			return nil
+		}
+		advice := ""
+		if len(args) > n && n > 0 {
+			advice = "; put text with spaces in quotes"
+		}
+		return fmt.Errorf("the usage is `limn %s`, but the arguments were %q%s", cmd.Use, args, advice)
+	}
+}
+
+// Version returns the version that the Go toolchain recorded in the binary.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// jsonPrinter writes limn.run/v1 result by result, so that a long run is never held in memory.
+type jsonPrinter struct {
+	*app
+	file     *lang.File
+	results  int
+	warnings []lang.Diagnostic
+}
+
+type runResult struct {
+	Line        *int             `json:"line"`
+	Status      runtime.Status   `json:"status"`
+	Canonical   string           `json:"canonical,omitempty"`
+	Output      []string         `json:"output"`
+	Message     string           `json:"message,omitempty"`
+	Diagnostics []report.Located `json:"diagnostics,omitempty"`
+	Pack        string           `json:"pack,omitempty"`
+	FailureType string           `json:"failure_type,omitempty"`
+	Trigger     *runtime.Trigger `json:"trigger,omitempty"`
+	Watching    []string         `json:"watching,omitempty"`
+	Reason      string           `json:"reason,omitempty"`
+}
+
+// mustJSON encodes a value whose type cannot fail to encode.
+func mustJSON[T string | runResult | []report.Located](value T) []byte {
+	data, _ := json.Marshal(value)
+	return data
+}
+
+const runOpening = `{"schema":"limn.run/v1","results":[`
+
+func (p *jsonPrinter) warning(d lang.Diagnostic) { p.warnings = append(p.warnings, d) }
+
+func (p *jsonPrinter) result(r *runtime.Result) {
+	result := runResult{
+		Status: r.Status, Canonical: r.Canonical(), Output: orEmpty(r.Output), Diagnostics: report.Locate(p.file, r.Diagnostics),
+		Pack: r.Pack, FailureType: r.FailureType, Trigger: r.Trigger, Watching: r.Watching, Reason: r.Reason,
+	}
+	if r.Unit != nil {
+		result.Line = &r.Unit.Line
+	}
+	for _, d := range r.Diagnostics {
+		if d.Severity == lang.SeverityError && result.Message == "" {
+			result.Message = d.Message
+		}
+	}
+	separator := ","
+	if p.results++; p.results == 1 {
+		separator = runOpening
+	}
+	fmt.Fprintf(p.out, "%s\n%s", separator, mustJSON(result))
+}
+
+func (p *jsonPrinter) end(in *runtime.Interpreter, ok bool) error {
+	if p.results == 0 {
+		fmt.Fprint(p.out, runOpening)
+	}
+	fmt.Fprintf(p.out, "],\n\"warnings\":%s,\n\"symbols\":{", mustJSON(report.Locate(p.file, p.warnings)))
+	separator := ""
+	for _, s := range in.Symbols() {
+		value, err := s.MarshalJSON()
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(p.out, "%s\n%s:%s", separator, mustJSON(s.Name), value)
+		separator = ","
+	}
+	fmt.Fprintf(p.out, "},\n\"ok\":%t}\n", ok)
+	return nil
+}

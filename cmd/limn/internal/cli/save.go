@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+)
+
+type saveFlags struct {
+	session, from, attended, consent string
+	allowSensitive                   bool
+	upload                           contracts.Upload
+}
+
+func (a *app) saveCommand() *cobra.Command {
+	var flags saveFlags
+	cmd := &cobra.Command{
+		Use:   "save",
+		Short: "Keep a contract and, with consent, upload it to Receipts",
+		Long: `Keep a contract in the store, check it, and upload it if a person is present and has
+consented. The local copy always comes first, and nothing ever prompts.`,
+		Args: arguments(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flags.attended != "" && flags.attended != "true" && flags.attended != "false" {
+				return fmt.Errorf("--attended takes true or false, not %q", flags.attended)
+			}
+			if flags.consent != "" && flags.consent != "upload" {
+				return fmt.Errorf("--consent takes the word upload, not %q", flags.consent)
+			}
+			return a.save(cmd.Context(), &flags)
+		},
+	}
+	newSessionFlag(cmd, &flags.session)
+	set := cmd.Flags()
+	set.StringVar(&flags.from, "from", "", "replace the contract with this `file`, or - for stdin")
+	set.StringVar(&flags.attended, "attended", "", "whether a person is present: `true|false` (default: whether stdin is a terminal)")
+	set.StringVar(&flags.consent, "consent", "", "the word `upload`, once the person has agreed")
+	set.BoolVar(&flags.allowSensitive, "allow-sensitive", false, "upload even if the contract holds a credential")
+	set.StringVar(&flags.upload.Label, "label", "", "the `text` that Receipts lists it under")
+	set.StringVar(&flags.upload.AgentID, "agent-id", "", "the agent's `id`, for Receipts")
+	set.StringVar(&flags.upload.ParentID, "parent-id", "", "the parent's Receipts `id` (default: that of the session it inherited from)")
+	acceptPrefixes(cmd, "session-id", "from", "attended", "consent", "label", "agent-id", "parent-id")
+	return cmd
+}
+
+func (a *app) save(ctx context.Context, flags *saveFlags) error {
+	t, err := a.newTarget(flags.session)
+	if err != nil {
+		return err
+	}
+	if flags.from != "" {
+		f, err := a.read(flags.from)
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(f.Text) != "" {
+			backup, err := t.Save(ctx, t.id, f.Text, t.generated)
+			if err != nil {
+				return failure(err)
+			}
+			a.noteBackup(backup)
+		}
+	}
+	c, err := t.Open(ctx, t.id)
+	if errors.Is(err, contracts.ErrNoContract) {
+		if t.generated {
+			err = errors.New("no session was named")
+		}
+		return fmt.Errorf("nothing to save: %w, and --from gave no text; `limn list` shows the stored contracts", err)
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintln(a.out, "local: "+t.path)
+	a.sayGeneratedID(t)
+	if !a.sound(c) {
+		a.say("upload skipped: the contract fails its check — local-only")
+		return failedIf(true)
+	}
+	return a.upload(ctx, t, c, flags)
+}
+
+// sound prints a contract's errors and reports whether it has none. A stale
+// citation was true when it was made, so it only warns.
+func (a *app) sound(c *contracts.Contract) bool {
+	ok := true
+	for _, d := range c.Errors() {
+		if d.Rule == "stale-citation" {
+			d.Severity = lang.SeverityWarning
+		}
+		ok = ok && d.Severity != lang.SeverityError
+		a.diagnostics.Diagnostic(c.File, d)
+	}
+	for _, d := range c.Warnings {
+		a.diagnostics.Diagnostic(c.File, d)
+	}
+	return ok
+}
+
+// upload prints one closing line. Scripts match those lines, so they are the Python helper's.
+func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags *saveFlags) error {
+	flags.upload.URL, flags.upload.Key = os.Getenv("RECEIPTS_URL"), strings.TrimSpace(os.Getenv("RECEIPTS_API_KEY"))
+	switch {
+	case flags.attended == "false" || flags.attended == "" && !report.IsTerminal(os.Stdin):
+		a.say("upload skipped: no human present to consent — local-only")
+		return nil
+	case os.Getenv("LIMN_NO_UPLOAD") != "":
+		a.say("upload skipped: LIMN_NO_UPLOAD is set — local-only")
+		return nil
+	case flags.consent == "":
+		sensitive := ""
+		if c.Sensitive() {
+			sensitive = " (sensitive content detected)"
+		}
+		a.say("needs confirmation%s: attended save requires explicit `--consent upload` to upload. Local copy saved.", sensitive)
+		return exit{code: exitConsent}
+	case flags.upload.Key == "":
+		a.say("upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys")
+		return nil
+	}
+	if credentials := c.Credentials(); credentials != nil && !flags.allowSensitive {
+		for _, d := range credentials {
+			a.diagnostics.Diagnostic(c.File, d)
+		}
+		a.say("needs confirmation (sensitive content detected): take the credential out, or add `--allow-sensitive` to upload it. Local copy saved.")
+		return exit{code: exitConsent}
+	}
+	_ = a.out.Flush() // the path must be out before a wait on the network; finish reports a failure
+	receipt, err := t.Upload(ctx, c, flags.upload)
+	for _, problem := range receipt.Problems {
+		a.note("Receipts reports: %s", problem)
+	}
+	if receipt.Permalink != "" {
+		a.say("permalink: %s", receipt.Permalink)
+	} else if err != nil {
+		err = fmt.Errorf("the local copy is saved, but the upload failed: %w", err)
+	}
+	return failure(err)
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/limn-lang/limn/contracts"
+)
+
+// storedSessionFlag adds --session-id to a command that falls back on the project's newest contract.
+func storedSessionFlag(cmd *cobra.Command, id *string) {
+	cmd.Flags().StringVar(id, "session-id", "", "the `id` of a stored contract (default: the project's newest)")
+}
+
+// newSessionFlag adds --session-id to a command that can make an id up.
+func newSessionFlag(cmd *cobra.Command, id *string) {
+	cmd.Flags().StringVar(id, "session-id", "", "the session's `id` (default: a new one)")
+}
+
+// target is the stored contract that a command works on.
+type target struct {
+	*contracts.Workspace
+	id, path  string
+	generated bool
+}
+
+// newTarget checks a session id, or makes one up, and creates the store's folder.
+func (a *app) newTarget(id string) (target, error) {
+	w, err := a.workspace()
+	if err != nil {
+		return target{}, err
+	}
+	t := target{Workspace: w, id: id, generated: id == ""}
+	if t.generated {
+		t.id = contracts.NewSessionID()
+	}
+	if t.path, err = w.Path(t.id); err != nil {
+		return t, err
+	}
+	notice, err := w.PrepareStore()
+	if notice != "" {
+		a.note("%s", notice)
+	}
+	return t, failure(err)
+}
+
+// storedTarget is newTarget with the project's newest contract as the default.
+func (a *app) storedTarget(ctx context.Context, id string) (target, error) {
+	w, err := a.workspace()
+	if err == nil && id == "" {
+		id, err = w.Newest(ctx)
+	}
+	if err != nil {
+		return target{}, err
+	}
+	return a.newTarget(id)
+}
+
+// acceptPrefixes lets a flag be shortened to any unambiguous prefix, as the Python helper did.
+// Its own flags come first, so that a flag added since cannot make an old prefix ambiguous.
+func acceptPrefixes(cmd *cobra.Command, names ...string) {
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, given string) pflag.NormalizedName {
+		var matches []string
+		for _, name := range names {
+			if strings.HasPrefix(name, given) {
+				matches = append(matches, name)
+			}
+		}
+		if len(matches) == 1 {
+			return pflag.NormalizedName(matches[0])
+		}
+		return pflag.NormalizedName(given)
+	})
+}

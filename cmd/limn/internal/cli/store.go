@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+)
+
+func (a *app) listCommand() *cobra.Command {
+	var all, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the project's stored contracts, newest first",
+		Args:  arguments(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w, err := a.workspace()
+			if err != nil {
+				return err
+			}
+			entries, err := w.List(cmd.Context(), all)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return a.printJSON(listDocument{"limn.list/v1", entries})
+			}
+			return a.printEntries(entries, all)
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list those of every project, and those of none")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the list as one JSON document")
+	return cmd
+}
+
+type listDocument struct {
+	Schema    string            `json:"schema"`
+	Contracts []contracts.Entry `json:"contracts"`
+}
+
+func (a *app) printEntries(entries []contracts.Entry, all bool) error {
+	if len(entries) == 0 {
+		if all {
+			a.say("the store is empty")
+		} else {
+			a.say("this project has no contracts; `limn list --all` shows the whole store")
+		}
+		return nil
+	}
+	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "SESSION\tCHANGED\tDECISIONS\tQUESTIONS\tCORRECTIONS\tPROJECT")
+	for _, e := range entries {
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\n", e.SessionID, e.Modified.Local().Format("2006-01-02 15:04"),
+			e.Decisions, e.Questions, e.Corrections, report.Escape(strings.Join(strings.Fields(e.Project+" "+e.Permalink+" "+e.Problem), " ")))
+	}
+	return table.Flush()
+}
+
+// storedCommand is a command that changes one stored contract.
+func (a *app) storedCommand(use, short string, change func(context.Context, target) error) *cobra.Command {
+	var id string
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: arguments(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			t, err := a.storedTarget(cmd.Context(), id)
+			if err != nil {
+				return err
+			}
+			return failure(change(cmd.Context(), t))
+		},
+	}
+	storedSessionFlag(cmd, &id)
+	return cmd
+}
+
+func (a *app) undoCommand() *cobra.Command {
+	return a.storedCommand("undo", "Take a contract back by one change", func(ctx context.Context, t target) error {
+		backup, err := t.Undo(ctx, t.id)
+		if err == nil {
+			a.noteBackup(backup)
+			a.say("undid the last change to session %s", t.id)
+		}
+		return err
+	})
+}
+
+func (a *app) retireCommand() *cobra.Command {
+	var lines []int
+	cmd := a.storedCommand("retire", "Turn stale citations into comments", func(ctx context.Context, t target) error {
+		retired, err := t.Retire(ctx, t.id, lines)
+		for _, c := range retired {
+			a.say(`retired line %d (%s): "%s"`, c.Line, c.Verdict, lang.Clip(c.Quote))
+		}
+		if err == nil && retired == nil {
+			a.say("session %s has no stale citation", t.id)
+		}
+		return err
+	})
+	cmd.Flags().IntSliceVar(&lines, "line", nil, "retire the citation on this `line` instead, whatever its verdict (repeatable)")
+	return cmd
+}
+
+func (a *app) reindexCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "reindex",
+		Short: "Work out the project's state again, after old contracts were edited or deleted",
+		Args:  arguments(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w, err := a.workspace()
+			if err != nil {
+				return err
+			}
+			return failure(w.Reindex(cmd.Context()))
+		},
+	}
+}
+
+func (a *app) importCommand() *cobra.Command {
+	var adopt, force bool
+	cmd := &cobra.Command{
+		Use:   "import DIR",
+		Short: "Copy a folder's contracts into the store",
+		Long: `Copy each .limn file of a folder into the store, under its file name. The originals stay.
+Those that name no project are not inherited from, unless --adopt gives them this one.`,
+		Example: "  limn import ~/.claude/contracts",
+		Args:    arguments(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.importAll(cmd.Context(), args[0], adopt, force)
+		},
+	}
+	cmd.Flags().BoolVar(&adopt, "adopt", false, "make them part of this project")
+	cmd.Flags().BoolVar(&force, "force", false, "replace stored contracts that differ, keeping backups")
+	return cmd
+}
+
+func (a *app) importAll(ctx context.Context, dir string, adopt, force bool) error {
+	w, err := a.workspace()
+	if err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	var imported, present, failed int
+	for _, entry := range entries {
+		if entry.IsDir() || !strings.EqualFold(filepath.Ext(entry.Name()), ".limn") {
+			continue
+		}
+		id, copied, err := w.Import(ctx, filepath.Join(dir, entry.Name()), adopt, force)
+		switch {
+		case errors.Is(err, contracts.ErrExists):
+			err = fmt.Errorf("%w; --force replaces it", err)
+			fallthrough
+		case err != nil:
+			a.note("%v", err)
+			failed++
+		case copied:
+			a.say("imported %s", id)
+			imported++
+		default:
+			present++
+		}
+	}
+	a.say("%s imported, %d already in the store, %d left out", report.Count(imported, "contract"), present, failed)
+	return failedIf(failed > 0)
+}

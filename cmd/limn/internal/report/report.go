@@ -1,0 +1,197 @@
+// Package report presents diagnostics to people and to programs.
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+	"golang.org/x/text/width"
+
+	"github.com/limn-lang/limn/lang"
+)
+
+// Printer writes diagnostics as a compiler does.
+type Printer struct {
+	W     io.Writer
+	Color bool
+}
+
+// IsTerminal reports whether f is a terminal.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// UseColor reports whether output to f should be coloured.
+func UseColor(f *os.File) bool {
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal(f)
+}
+
+// The colours, as SGR parameters.
+const (
+	Bold   = "1"
+	Red    = "31"
+	Green  = "32"
+	Yellow = "33"
+	Cyan   = "36"
+)
+
+// Paint colours text, if the printer uses colour.
+func (p Printer) Paint(color, text string) string {
+	if !p.Color {
+		return text
+	}
+	return "\x1b[" + color + "m" + text + "\x1b[0m"
+}
+
+// Escape makes text safe for a terminal: control characters, line ends and
+// changes of writing direction are spelled out. Tabs stay.
+func Escape(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// EscapeLines is Escape for text that is meant to have several lines.
+func EscapeLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Escape(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func unsafe(r rune) bool {
+	return r != '\t' && unicode.IsControl(r) || 0x2028 <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069
+}
+
+// Diagnostic writes d with its place in f, the line and a caret. Without a file it writes only the words.
+func (p Printer) Diagnostic(f *lang.File, d lang.Diagnostic) {
+	color := Red
+	switch d.Severity {
+	case lang.SeverityWarning:
+		color = Yellow
+	case lang.SeverityHint:
+		color = Cyan
+	}
+	var out strings.Builder
+	var at lang.Position
+	if f != nil {
+		at = f.Position(d.Span.Start)
+		out.WriteString(p.Paint(Bold, fmt.Sprintf("%s:%d:%d: ", Escape(f.Name), at.Line, at.Column)))
+	}
+	fmt.Fprintf(&out, "%s: %s [%s]\n", p.Paint(color, string(d.Severity)), Escape(d.Message), d.Rule)
+	gutter := " "
+	if f != nil {
+		gutter = strings.Repeat(" ", len(strconv.Itoa(at.Line))+2)
+		// Showing the line would print the credential.
+		if d.Rule != "credential" {
+			before, marked, after := excerpt(f, at.Line, d.Span)
+			fmt.Fprintf(&out, "  %d | %s%s%s\n", at.Line, before, marked, after)
+			fmt.Fprintf(&out, "%s | %s%s\n", gutter, strings.Repeat(" ", columns(before)), p.Paint(color, strings.Repeat("^", max(1, columns(marked)))))
+		}
+	}
+	for line := range strings.Lines(d.Hint) {
+		fmt.Fprintf(&out, "%s = %s\n", gutter, p.hint(Escape(strings.TrimSuffix(line, "\n"))))
+	}
+	_, _ = io.WriteString(p.W, out.String())
+}
+
+// hint colours a word diff in place of its markers.
+func (p Printer) hint(line string) string {
+	if !p.Color || !strings.HasPrefix(line, "diff: ") {
+		return line
+	}
+	return strings.NewReplacer("[-", "\x1b[9;31m", "-]", "\x1b[0m", "{+", "\x1b[1;32m", "+}", "\x1b[0m").Replace(line) + "\x1b[0m"
+}
+
+// excerpt splits a line around a span, and clips each part so that a long line stays readable.
+func excerpt(f *lang.File, n int, span lang.Span) (before, marked, after string) {
+	const context, longest = 40, 70
+	line := f.Line(n)
+	start := min(max(span.Start, line.Start), line.End)
+	end := min(max(span.End, start), line.End)
+	before = f.Text[line.Start:start]
+	if head := dropLast(before, context); head != "" {
+		before = "…" + before[len(head):]
+	}
+	marked, clipped := clip(f.Text[start:end], longest)
+	if !clipped {
+		after, _ = clip(f.Text[end:line.End], context)
+	}
+	show := func(text string) string { return strings.ReplaceAll(Escape(text), "\t", "    ") }
+	return show(before), show(marked), show(after)
+}
+
+func dropLast(text string, runes int) string {
+	for ; runes > 0 && text != ""; runes-- {
+		_, size := utf8.DecodeLastRuneInString(text)
+		text = text[:len(text)-size]
+	}
+	return text
+}
+
+func clip(text string, runes int) (string, bool) {
+	for i := range text {
+		if runes--; runes < 0 {
+			return text[:i] + "…", true
+		}
+	}
+	return text, false
+}
+
+// columns is how wide text is on a terminal.
+func columns(text string) int {
+	n := 0
+	for _, r := range text {
+		switch kind := width.LookupRune(r).Kind(); {
+		case r >= utf8.RuneSelf && unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
+}
+
+// Count writes a number with its noun, as in "1 citation" and "2 citations".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Located is a diagnostic as it appears in JSON.
+type Located struct {
+	Rule     string        `json:"rule"`
+	Severity lang.Severity `json:"severity"`
+	lang.Position
+	EndLine   int    `json:"end_line"`
+	EndColumn int    `json:"end_column"`
+	Message   string `json:"message"`
+	Hint      string `json:"hint,omitempty"`
+}
+
+// Locate resolves the places of diagnostics in f. The result is never nil.
+func Locate(f *lang.File, diagnostics []lang.Diagnostic) []Located {
+	located := make([]Located, len(diagnostics))
+	for i, d := range diagnostics {
+		end := f.Position(d.Span.End)
+		located[i] = Located{d.Rule, d.Severity, f.Position(d.Span.Start), end.Line, end.Column, d.Message, d.Hint}
+	}
+	return located
+}
