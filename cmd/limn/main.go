@@ -5,8 +5,13 @@ import (
 	"os"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/cli"
+	"github.com/limn-lang/limn/cmd/limn/internal/hook"
 )
 
 func main() {
-	os.Exit(cli.Main(os.Args[1:]))
+	args := os.Args[1:]
+	if hook.Claims(args) {
+		os.Exit(hook.Main(args))
+	}
+	os.Exit(cli.Main(args))
 }

@@ -51,6 +51,8 @@ With --quote and --in, check one quotation against any file.`,
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "deny citations that rest only on pasted text or a snapshot")
 	cmd.Flags().BoolVar(&flags.AllowStale, "allow-stale", false, "allow citations that held before their file changed")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the verdicts as one JSON document")
+	// main runs the hook before any flag is parsed; this is for the help.
+	cmd.Flags().String("hook", "", "judge the reply in this `host`'s event on stdin, as limn hook does")
 	storedSessionFlag(cmd, &flags.session)
 	return cmd
 }

@@ -71,7 +71,7 @@ func (d *geminiDecoder) entries(line []byte) []Entry {
 		}
 		return entries
 	}
-	typed := withoutElements(whole.String(), "hook_context", "session_context", "state_snapshot")
+	typed := GeminiPrompt(whole.String()).Text
 	switch {
 	case len(entries) > 0 || typed == "":
 		return entries
@@ -79,4 +79,9 @@ func (d *geminiDecoder) entries(line []byte) []Entry {
 		return []Entry{{Kind: Feedback, Text: typed}}
 	}
 	return []Entry{{Kind: Prompt, Text: typed, Time: parseTime(row.Timestamp)}}
+}
+
+// GeminiPrompt is a user's message without what Gemini CLI has added to it.
+func GeminiPrompt(text string) Entry {
+	return Entry{Kind: Prompt, Text: withoutElements(text, "hook_context", "session_context", "state_snapshot")}
 }

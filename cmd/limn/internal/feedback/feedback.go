@@ -1,0 +1,77 @@
+// Package feedback words the gate's diagnostics for a model. It sees no file
+// with line numbers, so each fault is shown under the statement that has it.
+package feedback
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/lang"
+)
+
+// Mark opens every refusal. Hosts show one to the model as if the user had
+// written it, and limn must know its own words in a transcript.
+const Mark = "limn refused"
+
+// MaxSize is below the 10,000 bytes past which hosts cut a text.
+const MaxSize = 9500
+
+const (
+	maxStatement = 500
+	maxAdvice    = 2500
+)
+
+// Refusal says what was refused, lists the errors that there is room for, and
+// always ends with the way out.
+func Refusal(what string, file *lang.File, diagnostics []lang.Diagnostic, wayOut string) string {
+	faults := slices.DeleteFunc(slices.Clone(diagnostics), func(d lang.Diagnostic) bool { return d.Severity != lang.SeverityError })
+	paragraphs := []string{Mark + " " + what}
+	room := MaxSize - len(paragraphs[0]) - len(wayOut) - len("\n\n1000000 more faults are not shown.\n\n")
+	for i, d := range faults {
+		line := file.Position(d.Span.Start).Line
+		text := fmt.Sprintf("Line %d: %s", line, Clip(report.Escape(file.Slice(file.Line(line))), maxStatement))
+		var advice strings.Builder
+		for line := range strings.SplitSeq(strings.TrimSpace(d.Message+"\n"+d.Hint), "\n") {
+			advice.WriteString("\n  " + report.Escape(line))
+		}
+		text += Clip(advice.String(), maxAdvice)
+		if room -= len("\n\n") + len(text); room < 0 {
+			paragraphs = append(paragraphs, fmt.Sprintf("%d more faults are not shown.", len(faults)-i))
+			break
+		}
+		paragraphs = append(paragraphs, text)
+	}
+	return strings.Join(append(paragraphs, wayOut), "\n\n")
+}
+
+// Summary is the first few messages of one severity, on one line.
+func Summary(diagnostics []lang.Diagnostic, severity lang.Severity) string {
+	var messages []string
+	for _, d := range diagnostics {
+		if d.Severity == severity {
+			messages = append(messages, d.Message)
+		}
+	}
+	return FirstFew(messages)
+}
+
+// FirstFew joins the first three texts, and counts the rest.
+func FirstFew(texts []string) string {
+	const few = 3
+	if len(texts) > few {
+		return fmt.Sprintf("%s; and %d more", strings.Join(texts[:few], "; "), len(texts)-few)
+	}
+	return strings.Join(texts, "; ")
+}
+
+// Clip shortens text to at most limit bytes of UTF-8, and shows that it did.
+func Clip(text string, limit int) string {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if len(text) <= limit {
+		return text
+	}
+	const ellipsis = "…"
+	return strings.ToValidUTF8(text[:limit-len(ellipsis)], "") + ellipsis
+}

@@ -1,0 +1,108 @@
+package hook
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
+)
+
+func TestEachIntentReachesOnlyItsChannel(t *testing.T) {
+	messages := []message{{asContext, "c"}, {asFeedback, "f"}, {asHint, "h 😀"}, {asDiagnostic, `{"d":1}`}, {asStatus, "s"}}
+	const hints = `"systemMessage":"limn: h \ud83d\ude00\nlimn: s"`
+	for moment, want := range map[host.Moment]string{
+		host.Start:      `{` + hints + `,"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"c"}}`,
+		host.ReplyEnd:   `{"decision":"block","reason":"f",` + hints + `}`,
+		host.BeforeTool: `{"decision":"block","reason":"f",` + hints + `}`,
+		host.Ignored:    ``,
+	} {
+		var stdout, stderr bytes.Buffer
+		code := emit(&stdout, &stderr, host.Gemini, moment, messages)
+		if code != 0 || strings.TrimSpace(stdout.String()) != want || !strings.Contains(stderr.String(), `limn: {"d":1}`) {
+			t.Errorf("%q: exit %d, stdout %s, stderr %s", moment, code, &stdout, &stderr)
+		}
+	}
+}
+
+// The test runs itself, since serve takes over the process's streams.
+func TestAPanicOrAStrayPrintCannotReachTheHost(t *testing.T) {
+	if os.Getenv("LIMN_TEST_PANIC") != "" {
+		os.Exit(serve([]string{"hook", "codex"}, func(context.Context, options, payload) ([]message, error) {
+			fmt.Println("stray")
+			panic("broken")
+		}))
+	}
+	cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env, cmd.Stdin = []string{"LIMN_TEST_PANIC=1"}, strings.NewReader(`{"hook_event_name":"Stop"}`)
+	out, err := cmd.Output()
+	if want := `{"systemMessage":"limn: this reply was not checked or recorded: internal error: broken"}` + "\n"; err != nil || string(out) != want {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+// FuzzPayload sends an event, with a transcript, to each host's hook.
+func FuzzPayload(f *testing.F) {
+	const block = "```limn\\nremember a source called s with \\\"a b\\\"\\ncite \\\"a b\\\" from s\\n```"
+	for _, seed := range [][2]string{
+		{`{"hook_event_name":"SessionStart","session_id":"s"}`, ``},
+		{"\ufeff" + `{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_input":{"command":"cd x && env A=1 git -C y commit"}}`, ``},
+		{`{"hook_event_name":"BeforeTool","session_id":"s","tool_name":"run_shell_command","tool_input":{"command":["sh","-c","git commit"]}}`, ``},
+		{
+			`{"hook_event_name":"Stop","session_id":"s","prompt_id":"p","last_assistant_message":"` + block + `"}`,
+			`{"type":"user","promptId":"p","message":{"content":"hi"}}
+{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Read","input":{"file_path":"f"}}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"1","content":"1\ta b"}]}}`,
+		},
+		{
+			`{"hook_event_name":"Stop","session_id":"s","turn_id":"t","last_assistant_message":null,"stop_hook_active":true}`,
+			`{"type":"event_msg","payload":{"type":"task_started","turn_id":"t"}}
+{"type":"response_item","payload":{"type":"message","role":"assistant","content":[{"text":"` + block + `"}]}}`,
+		},
+		{
+			`{"hook_event_name":"AfterAgent","session_id":"s","prompt":"a b","prompt_response":"` + block + `twotwo"}`,
+			`{"id":"1","type":"user","content":[{"text":"<hook_context>x</hook_context>a b"}]}
+{"id":"2","type":"gemini","content":"` + block + `two"}`,
+		},
+	} {
+		f.Add([]byte(seed[0]), []byte(seed[1]))
+	}
+	lagInterval = 0
+	f.Fuzz(func(t *testing.T, event, log []byte) {
+		p, err := readPayload(bytes.NewReader(event))
+		if err != nil {
+			return
+		}
+		dir := t.TempDir()
+		t.Setenv("HOME", dir)
+		t.Setenv("LIMINATE_CONTRACTS_DIR", dir)
+		p.Dir, p.Transcript = dir, dir+"/transcript"
+		if err := os.WriteFile(p.Transcript, log, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, h := range host.All() {
+			moment := h.Moment(p.Event)
+			if moment == host.Ignored {
+				continue
+			}
+			messages, _ := handle(t.Context(), options{host: h}, p)
+			for _, m := range messages {
+				if m.intent != asHint && len(m.text) > feedback.MaxSize {
+					t.Errorf("a message of %d bytes would be cut", len(m.text))
+				}
+			}
+			var stdout, stderr bytes.Buffer
+			emit(&stdout, &stderr, h, moment, messages)
+			if out := stdout.Bytes(); len(out) > 0 && (!json.Valid(out) || utf8.RuneCount(out) != len(out)) {
+				t.Errorf("stdout = %q", out)
+			}
+		}
+	})
+}

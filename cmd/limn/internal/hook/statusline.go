@@ -1,0 +1,129 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// statusWait bounds the check of citations, since the host redraws the line often.
+const statusWait = time.Second
+
+type statusInput struct {
+	SessionID string `json:"session_id"`
+	Dir       string `json:"cwd"`
+	Workspace struct {
+		Dir string `json:"current_dir"`
+	} `json:"workspace"`
+	Model struct {
+		Name string `json:"display_name"`
+	} `json:"model"`
+	Context struct {
+		Remaining *float64 `json:"remaining_percentage"`
+	} `json:"context_window"`
+}
+
+// StatusLine makes Claude Code's status line from its JSON. It leaves out what
+// it cannot find out, and creates nothing.
+func StatusLine(stdin io.Reader, root string) string {
+	in, _ := within(inputWait, "no input", func() (statusInput, error) {
+		in, _, err := readObject[statusInput](stdin)
+		return in, err
+	})
+	dir := cmp.Or(in.Workspace.Dir, in.Dir)
+	segments := []string{dir}
+	if branch := gitBranch(dir); branch != "" {
+		segments = append(segments, "git:"+branch)
+	}
+	segments = append(segments, in.Model.Name)
+	if in.Context.Remaining != nil {
+		segments = append(segments, fmt.Sprintf("ctx: %.0f%%", *in.Context.Remaining))
+	}
+	var line []string
+	for _, segment := range append(segments, contractSegments(root, dir, in.SessionID)...) {
+		if segment != "" {
+			line = append(line, report.Escape(segment))
+		}
+	}
+	return strings.Join(line, " | ")
+}
+
+func contractSegments(root, dir, id string) []string {
+	const none = "⚠ no contract"
+	w, err := workspaceAt(root, dir)
+	if err != nil || id == "" {
+		return []string{none}
+	}
+	if _, err := w.Path(id); err != nil {
+		return []string{none}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), statusWait)
+	defer cancel()
+	contract, err := within(2*statusWait, "no result", func() (*contracts.Contract, error) { return w.Open(ctx, id) })
+	name := "contract: " + id[:min(len(id), 8)]
+	switch {
+	case errors.Is(err, contracts.ErrNoContract):
+		return []string{none}
+	case err != nil:
+		return []string{name, "cites: ?"}
+	}
+	return []string{name, citationCounts(contract)}
+}
+
+func citationCounts(contract *contracts.Contract) string {
+	counts, isFalse := map[string]int{}, falseIn(contract)
+	for _, c := range contract.Citations {
+		switch {
+		case isFalse(c):
+			counts["false"]++
+		case !c.Verdict.Holds():
+			counts[string(c.Verdict)]++
+		case c.Basis == contracts.BasisAsserted:
+			counts["asserted"]++
+		default:
+			counts["ok"]++
+		}
+	}
+	var shown []string
+	for _, label := range []string{"ok", "asserted", string(cite.Stale), string(cite.Unchecked), "false"} {
+		if counts[label] > 0 {
+			shown = append(shown, fmt.Sprintf("%d %s", counts[label], label))
+		}
+	}
+	if len(shown) == 0 {
+		return ""
+	}
+	return "cites: " + strings.Join(shown, ", ")
+}
+
+// gitBranch reads HEAD itself, since starting git would take longer than all
+// the rest. It is empty outside a work tree and on a detached HEAD.
+func gitBranch(dir string) string {
+	for ; filepath.IsAbs(dir); dir = filepath.Dir(dir) {
+		gitDir := filepath.Join(dir, ".git")
+		if pointer, err := os.ReadFile(gitDir); err == nil { // a linked work tree
+			if gitDir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); !filepath.IsAbs(gitDir) {
+				gitDir = filepath.Join(dir, gitDir)
+			}
+		}
+		head, err := os.ReadFile(filepath.Join(gitDir, "HEAD"))
+		if err == nil || dir == filepath.Dir(dir) {
+			// A repository in the reftable format has a dummy there.
+			if branch, ok := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); ok && branch != ".invalid" {
+				return branch
+			}
+			break
+		}
+	}
+	return ""
+}
