@@ -1,0 +1,119 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+)
+
+type session struct {
+	SessionID string `json:"session_id" jsonschema:"the session id that limn gave at the start of the session"`
+}
+
+type bindInput struct {
+	session
+	Name string `json:"name" jsonschema:"a short lower-case name for the source, such as design-doc"`
+	Path string `json:"path" jsonschema:"the file, from the project root"`
+}
+
+type citeInput struct {
+	session
+	Source string `json:"source" jsonschema:"the name of the source"`
+	Quote  string `json:"quote" jsonschema:"the source's exact words"`
+	Path   string `json:"path,omitempty" jsonschema:"the source's file, from the project root, if it is not bound yet"`
+}
+
+type recordInput struct {
+	session
+	Decisions   texts  `json:"decisions,omitempty" jsonschema:"decisions to lock, such as use-postgres-16"`
+	Questions   texts  `json:"questions,omitempty" jsonschema:"questions that stay open"`
+	Corrections texts  `json:"corrections,omitempty" jsonschema:"the user's feedback on how you work"`
+	Reverse     texts  `json:"reverse,omitempty" jsonschema:"locked decisions to withdraw, as they were recorded"`
+	Resolve     texts  `json:"resolve,omitempty" jsonschema:"open questions that are settled, as they were recorded"`
+	Retract     texts  `json:"retract,omitempty" jsonschema:"corrections that the user has withdrawn, as they were recorded"`
+	Statements  string `json:"statements,omitempty" jsonschema:"any other Liminate statements, one a line"`
+}
+
+type texts []string
+
+func (o Options) bind(ctx context.Context, w *contracts.Workspace, in bindInput) (string, error) {
+	statement, err := contracts.BindStatement(in.Name, in.Path)
+	if err != nil {
+		return "", err
+	}
+	return o.apply(ctx, w, in.SessionID, statement)
+}
+
+func (o Options) cite(ctx context.Context, w *contracts.Workspace, in citeInput) (string, error) {
+	statements := []string{contracts.CiteStatement(in.Quote, in.Source)}
+	if in.Path != "" {
+		binding, err := contracts.BindStatement(in.Source, in.Path)
+		if err != nil {
+			return "", err
+		}
+		statements = slices.Insert(statements, 0, binding)
+	}
+	return o.apply(ctx, w, in.SessionID, statements...)
+}
+
+func (o Options) record(ctx context.Context, w *contracts.Workspace, in recordInput) (string, error) {
+	var statements []string
+	for _, list := range []struct {
+		kind             contracts.Kind
+		withdrawn, added texts
+	}{
+		{contracts.Decision, in.Reverse, in.Decisions},
+		{contracts.Question, in.Resolve, in.Questions},
+		{contracts.Correction, in.Retract, in.Corrections},
+	} {
+		for _, text := range list.withdrawn {
+			statements = append(statements, contracts.WithdrawStatement(list.kind, text, ""))
+		}
+		for _, text := range list.added {
+			statements = append(statements, contracts.ItemStatement(list.kind, text, ""))
+		}
+	}
+	if text := contracts.Statements(lang.NewFile("", in.Statements)).Text; strings.TrimSpace(text) != "" {
+		statements = append(statements, text)
+	}
+	if len(statements) == 0 {
+		return "", errors.New("there is nothing to record: give decisions, questions, corrections or statements")
+	}
+	return o.apply(ctx, w, in.SessionID, statements...)
+}
+
+const wayOut = "Correct it and call again, changing your claim to match the source; or leave it out and tell the user that the claim is inferred."
+
+func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, statements ...string) (string, error) {
+	input := lang.NewFile("input", strings.Join(statements, "\n"))
+	outcome, err := w.Apply(ctx, contracts.Change{SessionID: id, Input: input, Strict: o.Strict})
+	switch {
+	case err != nil:
+		return "", ownFault(err)
+	case outcome.Unchecked:
+		return "", ownFault(errors.New(feedback.Summary(outcome.Diagnostics, lang.SeverityError)))
+	case !outcome.Accepted:
+		return "", errors.New(feedback.Refusal("this call, and recorded none of it.", input, outcome.Diagnostics, wayOut))
+	}
+	lines := []string{"Already on record."}
+	if len(outcome.Recorded) > 0 {
+		lines = append([]string{"Recorded:"}, outcome.Recorded...)
+	}
+	for _, c := range outcome.Citations {
+		line := fmt.Sprintf("Verdict: %s; basis: %s", c.Verdict, c.Basis)
+		if c.Passage != nil && c.Path() != "" {
+			line += fmt.Sprintf("; %s, line %d", c.Path(), c.Passage.Line)
+		}
+		lines = append(lines, line)
+	}
+	for _, d := range outcome.Diagnostics {
+		lines = append(lines, strings.TrimSpace("Warning: "+d.Message+"\n"+d.Hint))
+	}
+	return feedback.Clip(strings.Join(append(lines, outcome.Notices...), "\n"), feedback.MaxSize), nil
+}
