@@ -68,6 +68,7 @@ and carries their decisions into the next session.
 		}
 	}
 	group("Start here",
+		a.installCommand(),
 		a.runCommand(),
 		a.citeCommand(),
 	)
@@ -84,6 +85,13 @@ and carries their decisions into the next session.
 	)
 	group("Write contracts",
 		a.replCommand(),
+	)
+	group("Work with agents",
+		a.doctorCommand(),
+		a.uninstallCommand(),
+		a.hookCommand(),
+		a.mcpCommand(),
+		a.statuslineCommand(),
 	)
 	root.AddCommand(unsupported("build"), unsupported("inspect"))
 	return root

@@ -70,6 +70,10 @@ func (p *Plan) edit(path, part string, edit func(text string) (string, error)) e
 	}
 	change := p.Changes[i]
 	edited, err := edit(change.After)
+	// A rename would succeed over a file that its owner has protected.
+	if err == nil && edited != change.Before && change.Existed && change.mode&0o222 == 0 {
+		err = errors.New("it is read-only")
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w; nothing was changed", path, err)
 	}
@@ -126,6 +130,9 @@ func (s Setup) Install(h host.Host) (*Plan, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if s.Project {
+		plan.Notes = append(plan.Notes, h.Title()+" reads a project's settings only in a folder that you have told it to trust.")
 	}
 	if s.Project && filepath.IsAbs(s.Executable) {
 		plan.Notes = append(plan.Notes, "These settings name limn by its path on this machine. Before you commit them, put limn on PATH and install again.")

@@ -202,6 +202,17 @@ func TestLinkAndModeSurvive(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyFileIsRespected(t *testing.T) {
+	s := newSetup(t)
+	path := s.layout(host.ClaudeCode).servers
+	if err := os.WriteFile(path, []byte("{}"), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Install(host.ClaudeCode); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("error = %v", err)
+	}
+}
+
 func TestAHostsConcurrentWriteIsNotLost(t *testing.T) {
 	s := newSetup(t)
 	plan, err := s.Install(host.Gemini)
