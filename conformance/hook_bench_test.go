@@ -1,0 +1,77 @@
+package conformance
+
+import (
+	"bytes"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// BenchmarkHook reports the median time of a whole hook process over that of an
+// empty Go program, launched in turn with it.
+func BenchmarkHook(b *testing.B) {
+	d := newAgentDesk(b, "claude-code")
+	empty, err := build(b.TempDir(), "empty", d.write("empty.go", "package main\n\nfunc main() {}\n"))
+	d.check(err)
+
+	var source strings.Builder
+	statements := []string{bindPlan}
+	for i := range 500 {
+		fmt.Fprintf(&source, "Service %d keeps its events for %d days before it archives them.\n", i, i+7)
+	}
+	for i := range 100 {
+		statements = append(statements, fmt.Sprintf(`cite "Service %d keeps its events for %d days" from plan`, i, i+7),
+			fmt.Sprintf(`add "archive service %d weekly" to tracked-decisions`, i))
+	}
+	d.write("plan.md", source.String())
+	wantSilence(b, d.reply(statements...))
+
+	// A block that is already on record is judged in full, and only the write is left out.
+	replayed := fenced(bindPlan, statements[1], statements[2])
+	for _, test := range []struct {
+		name  string
+		reply func(n int) string
+		event []byte
+	}{
+		{name: "reply", reply: func(int) string { return replayed }},
+		{name: "reply-and-write", reply: func(n int) string { return fenced(statements[1], fmt.Sprintf(`add "why %d?" to open-questions`, n)) }},
+		{name: "no-block", reply: func(int) string { return "Nothing to record." }},
+		{name: "other-tool", event: d.event("PreToolUse", "", fields{"tool_name": "Bash", "tool_input": fields{"command": "ls"}})},
+	} {
+		b.Run(test.name, func(b *testing.B) {
+			d := *d
+			d.t = b
+			var hook, baseline []time.Duration
+			timed := func(cmd *exec.Cmd) time.Duration {
+				began := time.Now()
+				if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
+					b.Fatalf("%v: %s", err, out)
+				}
+				return time.Since(began)
+			}
+			for b.Loop() {
+				event := test.event
+				if test.reply != nil {
+					d.logPrompt("Go on.")
+					d.logShell("cat plan.md", source.String())
+					d.logReply(test.reply(len(hook)))
+					event = d.replyEvent(test.reply(len(hook)), false)
+				}
+				hook = append(hook, timed(d.hookCommand(bytes.NewReader(event))))
+				nothing := d.hookCommand(bytes.NewReader(event))
+				nothing.Path = empty
+				baseline = append(baseline, timed(nothing))
+			}
+			median := func(times []time.Duration) float64 {
+				slices.Sort(times)
+				return times[len(times)/2].Seconds() * 1000
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(hook), "ms")
+			b.ReportMetric(median(hook)/median(baseline), "x-empty")
+		})
+	}
+}

@@ -1,0 +1,134 @@
+//go:build linux
+
+package hosts
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+)
+
+type object = map[string]any
+
+// step is one answer of the mock model: some text, then perhaps a tool call.
+type step struct {
+	text string
+	call *toolCall
+}
+
+type toolCall struct {
+	namespace, name string
+	args            object
+}
+
+// model answers each request with the next step of its script, in the
+// streaming format of the API that was called.
+type model struct {
+	mu       sync.Mutex
+	script   []func(request string) step
+	requests []string
+	served   int
+}
+
+func (m *model) play(script ...func(request string) step) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.script, m.requests = script, nil
+}
+
+func (m *model) received() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.requests
+}
+
+func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var stream func(w io.Writer, id string, s step)
+	switch path := r.URL.Path; {
+	case strings.HasSuffix(path, "/v1/messages"):
+		stream = streamMessages
+	case strings.HasSuffix(path, "/v1/responses"):
+		stream = streamResponses
+	case strings.HasSuffix(path, ":streamGenerateContent"):
+		stream = streamContent
+	}
+	body, err := io.ReadAll(r.Body)
+	if stream == nil || err != nil || r.Method != http.MethodPost {
+		http.NotFound(w, r)
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	next := step{text: "The script has ended."}
+	if n := len(m.requests); n < len(m.script) {
+		next = m.script[n](string(body))
+	}
+	m.requests = append(m.requests, string(body))
+	m.served++
+	w.Header().Set("Content-Type", "text/event-stream")
+	stream(w, fmt.Sprint(m.served), next)
+}
+
+func encode(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+func event(w io.Writer, kind string, fields object) {
+	fields["type"] = kind
+	fmt.Fprintf(w, "event: %s\ndata: %s\n\n", kind, encode(fields))
+}
+
+// streamMessages speaks Anthropic's Messages API.
+func streamMessages(w io.Writer, id string, s step) {
+	usage := object{"input_tokens": 20, "output_tokens": 20}
+	event(w, "message_start", object{"message": object{
+		"id": "msg_" + id, "type": "message", "role": "assistant", "model": "scripted", "content": []object{}, "usage": usage,
+	}})
+	block := func(index int, start, delta object) {
+		event(w, "content_block_start", object{"index": index, "content_block": start})
+		event(w, "content_block_delta", object{"index": index, "delta": delta})
+		event(w, "content_block_stop", object{"index": index})
+	}
+	block(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": s.text})
+	reason := "end_turn"
+	if s.call != nil {
+		reason = "tool_use"
+		block(1, object{"type": "tool_use", "id": "toolu_" + id, "name": s.call.name, "input": object{}},
+			object{"type": "input_json_delta", "partial_json": encode(s.call.args)})
+	}
+	event(w, "message_delta", object{"delta": object{"stop_reason": reason}, "usage": usage})
+	event(w, "message_stop", object{})
+}
+
+// streamResponses speaks OpenAI's Responses API.
+func streamResponses(w io.Writer, id string, s step) {
+	event(w, "response.created", object{"response": object{"id": "resp_" + id}})
+	event(w, "response.output_item.done", object{"item": object{
+		"type": "message", "role": "assistant", "id": "msg_" + id, "content": []object{{"type": "output_text", "text": s.text}},
+	}})
+	if s.call != nil {
+		item := object{"type": "function_call", "call_id": "call_" + id, "name": s.call.name, "arguments": encode(s.call.args)}
+		if s.call.namespace != "" {
+			item["namespace"] = s.call.namespace
+		}
+		event(w, "response.output_item.done", object{"item": item})
+	}
+	usage := object{"input_tokens": 20, "output_tokens": 20, "total_tokens": 40}
+	event(w, "response.completed", object{"response": object{"id": "resp_" + id, "usage": usage}})
+}
+
+// streamContent speaks the Gemini API.
+func streamContent(w io.Writer, _ string, s step) {
+	parts := []object{{"text": s.text}}
+	if s.call != nil {
+		parts = append(parts, object{"functionCall": object{"name": s.call.name, "args": s.call.args}})
+	}
+	fmt.Fprintf(w, "data: %s\n\n", encode(object{
+		"candidates":    []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+		"usageMetadata": object{"promptTokenCount": 20, "candidatesTokenCount": 20, "totalTokenCount": 40},
+	}))
+}
