@@ -84,6 +84,10 @@ and carries their decisions into the next session.
 		a.reindexCommand(),
 	)
 	group("Write contracts",
+		a.lintCommand(),
+		a.fmtCommand(),
+		a.explainCommand(),
+		a.lspCommand(),
 		a.replCommand(),
 	)
 	group("Work with agents",

@@ -35,6 +35,7 @@ type Finding struct {
 	Category   lint.Category
 	Start, End lang.Position
 	Fix        []Replacement
+	Automatic  bool   // `limn lint --fix` applies Fix
 	Fixed      string // the line that Fix changes or adds, as it would then read
 	// Quote is set for a citation, and Nearest if it fails and a passage comes close.
 	Quote, Nearest string
@@ -61,7 +62,7 @@ func Of(path string, result *lint.Result) []Finding {
 	for i, d := range diagnostics {
 		f := Finding{Diagnostic: d, Path: path, Category: lint.Structure, Start: c.File.Position(d.Span.Start), End: c.File.Position(d.Span.End)}
 		if rule, ok := lint.Lookup(d.Rule); ok {
-			f.Category = rule.Category
+			f.Category, f.Automatic = rule.Category, rule.Fixable && d.Edits != nil
 		}
 		for _, edit := range d.Edits {
 			f.Fix = append(f.Fix, Replacement{c.File.Position(edit.Span.Start), c.File.Position(edit.Span.End), edit.Text})

@@ -103,8 +103,7 @@ func (r *Report) JSON(w io.Writer, getenv func(string) string) error {
 }
 
 func remedy(f *Finding) remediation {
-	rule, _ := lint.Lookup(f.Rule)
-	r := remediation{Hint: f.Hint, Action: "update", SuggestedFix: f.Fixed, Edits: f.Fix, Automatic: rule.Fixable && f.Fix != nil}
+	r := remediation{Hint: f.Hint, Action: "update", SuggestedFix: f.Fixed, Edits: f.Fix, Automatic: f.Automatic}
 	if r.Hint == "" {
 		r.Hint = "see `limn explain " + f.Rule + "`"
 	}

@@ -1,0 +1,208 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/findings"
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/lang"
+)
+
+// unattendedFlags decide how a contract runs where nobody can be asked to confirm.
+type unattendedFlags struct {
+	languageFlags
+	test bool
+}
+
+func (u *unattendedFlags) register(cmd *cobra.Command) {
+	u.languageFlags.register(cmd)
+	cmd.Flags().BoolVar(&u.test, "test", false, "confirm statements that mix \"and\" with \"or\", which are then warnings")
+}
+
+func (u *unattendedFlags) options() (contracts.Options, error) {
+	options, err := u.languageFlags.options()
+	options.Confirm = func(*lang.Unit, lang.Diagnostic) bool { return u.test }
+	return options, err
+}
+
+type lintFlags struct {
+	unattendedFlags
+	fix, diff, strict, json bool
+	format                  string
+}
+
+func (a *app) lintCommand() *cobra.Command {
+	var flags lintFlags
+	formats := []string{"text", "json", "sarif", "github"}
+	cmd := &cobra.Command{
+		Use:   "lint PATH...",
+		Short: "Find what is wrong or hollow in contracts",
+		Long: `Check contracts: files, folders, or stdin for -. An error is what makes "limn run" fail,
+and gives exit code 1. "limn explain RULE" describes a rule, and the comment
+"-- limn: ignore RULE" switches a warning off for the next statement.`,
+		Example: `  limn lint .
+  limn lint contract.limn --fix
+  limn lint . --format sarif > limn.sarif`,
+		ValidArgsFunction: contractFiles,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if flags.json && !cmd.Flags().Changed("format") {
+				flags.format = "json"
+			}
+			switch {
+			case len(paths) == 0:
+				return errors.New("name the contracts or folders to check, as in `limn lint .`")
+			case !slices.Contains(formats, flags.format):
+				return fmt.Errorf("--format takes text, json, sarif or github, not %q", flags.format)
+			case flags.json && flags.format != "json":
+				return errors.New("--json and --format contradict each other")
+			case flags.format != "text" && (flags.diff || flags.fix && slices.Contains(paths, "-")):
+				return fmt.Errorf("the fixes and the %s report cannot both go to stdout", flags.format)
+			}
+			return a.lint(cmd.Context(), paths, &flags)
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&flags.fix, "fix", false, "make the safe fixes, and report what is left")
+	cmd.Flags().BoolVar(&flags.diff, "diff", false, "print the safe fixes as a diff, and write nothing")
+	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
+	cmd.Flags().StringVar(&flags.format, "format", "text", "the report's `format`: text, json, sarif or github")
+	cmd.Flags().BoolVar(&flags.json, "json", false, "the same as --format json")
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return cmd
+}
+
+// linted is the outcome for one file.
+type linted struct {
+	path     string
+	file     *lang.File // what the findings are about
+	findings []findings.Finding
+	fixed    string // the text after fixing
+	mended   int
+}
+
+func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error {
+	options, err := flags.options()
+	if err != nil {
+		return err
+	}
+	w, err := a.workspace()
+	if err != nil {
+		return err
+	}
+	all := findings.Report{Strict: flags.strict, Version: Version(), Time: time.Now()}
+	unreadable := func(err error) {
+		a.note("%v", err)
+		all.Unreadable = append(all.Unreadable, err.Error())
+	}
+	files, problems := contractsIn(paths)
+	for _, err := range problems {
+		unreadable(err)
+	}
+	mended, stdoutTaken := 0, flags.diff || flags.fix && slices.Contains(paths, "-")
+	for one, err := range eachFile(files, func(path string) (*linted, error) { return a.lintFile(ctx, w, path, options, flags) }) {
+		if err != nil {
+			unreadable(err)
+			continue
+		}
+		all.Files, all.Findings, mended = all.Files+1, append(all.Findings, one.findings...), mended+one.mended
+		if flags.diff {
+			a.printDiff(one.file, one.fixed)
+		} else if flags.fix && one.path == "-" {
+			a.printText(one.fixed)
+		}
+		if flags.format == "text" {
+			for i := range one.findings {
+				a.diagnostics.Diagnostic(one.file, one.findings[i].Diagnostic)
+			}
+		}
+	}
+	switch {
+	case flags.format == "json":
+		err = all.JSON(a.out, os.Getenv)
+	case flags.format == "sarif":
+		err = all.SARIF(a.out)
+	case flags.format == "github":
+		err = all.GitHub(a.out)
+	case !stdoutTaken && (all.Files > 0 || all.Unreadable == nil):
+		a.say("%s", lintSummary(&all, mended))
+	}
+	switch {
+	case err != nil:
+		return err
+	case all.Unreadable != nil:
+		return exit{code: exitUsage}
+	}
+	return failedIf(all.Failed() || flags.diff && mended > 0)
+}
+
+func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string, options contracts.Options, flags *lintFlags) (*linted, error) {
+	f, err := a.read(path)
+	if err != nil {
+		return nil, err
+	}
+	one := &linted{path: path}
+	var result *lint.Result
+	if flags.fix || flags.diff {
+		if result, one.mended, err = lint.Fix(ctx, w, f, options); err == nil {
+			one.fixed = result.Contract.File.Text
+		}
+	}
+	// A diff leaves the file as it is, so its findings are those that stand.
+	if err == nil && (result == nil || flags.diff && one.mended > 0) {
+		result, err = lint.Check(ctx, w, f, options)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.Name, err)
+	}
+	name := f.Name
+	if path != "-" {
+		if !flags.diff && one.mended > 0 {
+			if err := lint.Rewrite(path, f, one.fixed); err != nil {
+				return nil, err
+			}
+		}
+		name = realPath(path)
+		if inside, err := filepath.Rel(w.Root, name); err == nil && filepath.IsLocal(inside) {
+			name = inside
+		}
+	}
+	one.file, one.findings = result.Contract.File, findings.Of(filepath.ToSlash(name), result)
+	return one, nil
+}
+
+func lintSummary(all *findings.Report, mended int) string {
+	var parts []string
+	for _, severity := range [...]lang.Severity{lang.SeverityError, lang.SeverityWarning, lang.SeverityHint} {
+		if n := all.Count(severity); n > 0 {
+			parts = append(parts, report.Count(n, string(severity)))
+		}
+	}
+	if parts == nil {
+		parts = []string{"no findings"}
+	}
+	summary := report.Count(all.Files, "file") + ": " + strings.Join(parts, ", ")
+	if mended > 0 {
+		return fmt.Sprintf("%s; %d fixed", summary, mended)
+	}
+	mendable := 0
+	for i := range all.Findings {
+		if all.Findings[i].Automatic {
+			mendable++
+		}
+	}
+	if mendable > 0 {
+		summary += fmt.Sprintf("; --fix mends %d", mendable)
+	}
+	return summary
+}

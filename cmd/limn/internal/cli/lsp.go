@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/lsp"
+)
+
+func (a *app) lspCommand() *cobra.Command {
+	var flags unattendedFlags
+	cmd := &cobra.Command{
+		Use:   "lsp",
+		Short: "Serve an editor on stdin and stdout",
+		Long: `Speak the Language Server Protocol: diagnostics, quick fixes, completion, hover, go to
+definition, symbols and formatting. An editor starts this; examples/editors has set-ups.`,
+		Args: arguments(0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			options, err := flags.options()
+			if err != nil {
+				return err
+			}
+			w, err := a.workspace()
+			if err != nil {
+				return err
+			}
+			config := lsp.Config{Root: a.root, Dir: w.Root, Options: options, Version: Version(), Log: os.Stderr}
+			return failure(lsp.Serve(cmd.Context(), a.stdin, os.Stdout, config))
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().Bool("stdio", true, "accepted because many editors pass it; there is no other transport")
+	return cmd
+}
