@@ -71,8 +71,13 @@ and carries their decisions into the next session.
 		a.installCommand(),
 		a.runCommand(),
 		a.citeCommand(),
+		a.statusCommand(),
+		a.recallCommand(),
 	)
 	group("Record in a contract", append([]*cobra.Command{a.applyCommand()}, a.shorthandCommands()...)...)
+	group("Look at contracts",
+		a.nextCommand(),
+	)
 	group("Keep contracts",
 		a.initCommand(),
 		a.pathCommand(),

@@ -1,0 +1,221 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+)
+
+// Step is the one thing to do next, as SDP's `instructions`. That format is
+// closed, so the name of limn's schema is in Metadata.
+type Step struct {
+	ActionID     string        `json:"action_id"`
+	Command      string        `json:"command"`
+	Reason       string        `json:"reason"`
+	Confidence   float64       `json:"confidence"`
+	Category     string        `json:"category"`
+	Version      string        `json:"version"`
+	Alternatives []Alternative `json:"alternatives,omitempty"`
+	Context      struct {
+		Contract  string `json:"contract,omitempty"`
+		SessionID string `json:"session_id,omitempty"`
+		Line      int    `json:"line,omitempty"`
+	} `json:"required_context"`
+	Gates    []string `json:"policy_expectations,omitempty"`
+	Owed     []string `json:"evidence_expectations,omitempty"`
+	Metadata struct {
+		Schema string `json:"schema"`
+	} `json:"metadata"`
+}
+
+// Alternative is another command that fits.
+type Alternative struct {
+	Command string `json:"command"`
+	Reason  string `json:"reason"`
+}
+
+// The gates, named as SDP names the types of a runtime decision.
+const (
+	gateEvidence = "evidence.validity"
+	gateQuality  = "quality.gate"
+	gateApproval = "security.approval"
+)
+
+// Next returns the step of the first rule that fits.
+func (s *Subject) Next() Step { return s.next(s.summary()) }
+
+func (s *Subject) next(m *Summary) Step {
+	var step Step
+	switch {
+	case m == nil:
+		step = s.open()
+	case len(m.Faults) > 0:
+		step = s.repair(m)
+	case m.SourceState == "unscanned" && !m.grounded():
+		step = s.ground(m, "read-source", "No source has been read: source-state is unscanned, and no citation holds against a real source.")
+	case m.ClaimBasis == "inference":
+		step = s.ground(m, "verify-claims", "The claims are inferences: claim-basis is inference.")
+	case len(m.Questions) > 0:
+		step = s.answer(m)
+	case len(m.Conflicts) > 0:
+		step = s.settle(m.Conflicts[0])
+	default:
+		step = Step{ActionID: "hand-off", Category: "information", Command: s.view("handoff"), Reason: "Nothing is pending. The contract can be handed on."}
+	}
+	step.Confidence, step.Version, step.Metadata.Schema = 1, specVersion, "limn.next/v1"
+	if step.Context.SessionID = s.session; m != nil {
+		step.Context.Contract = m.Path
+	}
+	return step
+}
+
+func (s *Subject) open() Step {
+	words := []string{"init", "--inherit", contracts.InheritLast}
+	if s.session != "" {
+		words = append(words, "--session-id", s.session)
+	}
+	return Step{ActionID: "open-contract", Category: "setup", Command: s.command(words...), Reason: "There is no contract yet. Open one."}
+}
+
+func (s *Subject) repair(m *Summary) Step {
+	// A stale citation was true once, so any other fault comes first.
+	at := slices.IndexFunc(m.Faults, func(f Fault) bool { return f.Rule != "stale-citation" })
+	fault := m.Faults[max(at, 0)]
+	step := Step{ActionID: "fix-citation", Category: "recovery", Command: s.view("cite"), Gates: []string{gateEvidence}}
+	step.Reason, step.Context.Line = fmt.Sprintf("Line %d: %s.", fault.Line, strings.TrimSuffix(fault.Message, ".")), fault.Line
+	if len(m.Faults) > 1 {
+		step.Reason += fmt.Sprintf(" It is one of %d faults.", len(m.Faults))
+	}
+	switch {
+	case !aboutCitation(fault.Rule):
+		step.ActionID, step.Gates = "fix-statement", []string{gateQuality}
+		step.Command = s.command(slices.Concat([]string{"run", "--quiet"}, s.Flags, []string{s.file()})...)
+	case at < 0:
+		step.ActionID = "review-stale-citation"
+		if s.stored() {
+			step.offer(s.change("retire"), "The file was meant to change: turn the stale citations into comments.")
+		}
+	}
+	for _, c := range m.Citations {
+		if !c.Verdict.Holds() {
+			step.Owed = append(step.Owed, fmt.Sprintf("line %d: a quotation that holds, in place of the %s one", c.Line, c.Verdict))
+		}
+	}
+	return step
+}
+
+// ground asks for citations. Only the reader knows which, so the command shows how.
+func (s *Subject) ground(m *Summary, action, why string) Step {
+	step := Step{ActionID: action, Category: "execution", Gates: []string{gateEvidence}}
+	bound := false
+	for _, source := range m.Sources {
+		if source.Path != "" && source.State != contracts.Unreadable {
+			if bound = true; source.Holding == 0 {
+				step.Owed = append(step.Owed, "a citation from "+source.Name+" ("+source.Path+")")
+			}
+		}
+	}
+	for _, claim := range m.inferred() {
+		step.Owed = append(step.Owed, "a citation for the claim "+claim.Name)
+	}
+	if step.Owed == nil {
+		step.Owed = []string{"a citation from a bound file for each claim that matters"}
+	}
+	switch {
+	case !s.stored():
+		step.Command, step.Reason = s.view("cite"), why+" Bind a source to its file, cite it, and check the contract."
+	case bound:
+		step.Command, step.Reason = "limn quote --help", why+" Cite a bound file with `limn quote SOURCE TEXT`."
+	default:
+		step.Command, step.Reason = "limn bind --help", why+" Bind a file with `limn bind NAME PATH`, and then cite it."
+	}
+	if action == "verify-claims" {
+		step.Reason += " Once they are backed, set claim-basis to verified."
+	}
+	return step
+}
+
+func (s *Subject) answer(m *Summary) Step {
+	question := m.Questions[0]
+	step := Step{ActionID: "answer-question", Category: "planning", Command: s.view("status", "--all")}
+	step.Reason, step.Context.Line = `A question is open: "`+lang.Clip(question.Text)+`".`, question.Line
+	if len(m.Questions) > 1 {
+		step.Reason = fmt.Sprintf(`%d questions are open, and the first is "%s".`, len(m.Questions), lang.Clip(question.Text))
+	}
+	if s.stored() && canBeTyped(question.Text) {
+		step.offer(s.change("recall", "--", question.Text), "See what the project has on record about it.")
+		step.offer(s.change("resolve", "--", question.Text), "It has been answered: close it.")
+	}
+	return step
+}
+
+func (s *Subject) settle(conflict [2]string) Step {
+	step := Step{ActionID: "settle-conflict", Category: "planning", Command: s.view("status", "--all")}
+	step.Reason = `Two decisions conflict: "` + lang.Clip(conflict[0]) + `" and "` + lang.Clip(conflict[1]) + `". Withdraw one.`
+	if s.stored() && canBeTyped(conflict[0]) && canBeTyped(conflict[1]) {
+		step.offer(s.change("reverse", "--", conflict[0]), "The later decision stands.")
+		step.offer(s.change("reverse", "--", conflict[1]), "The earlier decision stands.")
+	}
+	return step
+}
+
+// canBeTyped reports whether an item survives a terminal, a command line and the short-hands' trimming.
+func canBeTyped(text string) bool {
+	return text != "" && len(text) < 2000 && text == strings.TrimSpace(text) && !strings.ContainsFunc(text, unprintable)
+}
+
+func (step *Step) offer(command, reason string) {
+	step.Alternatives = append(step.Alternatives, Alternative{command, reason})
+}
+
+// command writes a command line that finds this project from the working directory.
+func (s *Subject) command(words ...string) string {
+	if here, err := contracts.NewWorkspace("", ""); err != nil || here.Root != s.workspace.Root || here.Project != s.workspace.Project {
+		words = slices.Insert(words, 1, "--root", s.workspace.Root)
+	}
+	line := "limn"
+	for _, word := range words {
+		line += " " + shellWord(word)
+	}
+	return line
+}
+
+// view writes a command that reads this contract, wherever it is.
+func (s *Subject) view(words ...string) string {
+	words = slices.Concat(words, s.Flags)
+	if s.stored() {
+		return s.command(append(words, "--session-id", s.session)...)
+	}
+	return s.command(append(words, s.file())...)
+}
+
+// change writes a command for the stored session.
+func (s *Subject) change(name string, args ...string) string {
+	return s.command(append([]string{name, "--session-id", s.session}, args...)...)
+}
+
+func (s *Subject) file() string {
+	switch name := s.Contract.File.Name; {
+	case name == "<stdin>":
+		return "-"
+	case strings.HasPrefix(name, "-"):
+		return "./" + name
+	default:
+		return name
+	}
+}
+
+// Text returns the step for a person to read.
+func (step Step) Text() string {
+	var p page
+	p.line("Next (%s): %s", step.Category, step.Reason)
+	p.line("  %s", step.Command)
+	for _, other := range step.Alternatives {
+		p.line("Or: %s", other.Reason)
+		p.line("  %s", other.Command)
+	}
+	return p.String()
+}

@@ -1,0 +1,211 @@
+package views
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// gateVersions is how many versions of a file the gate searches for a quotation.
+const gateVersions = 20
+
+// meaning is what a name stands for: a file, a pasted text or, if it is zero, something that is no source.
+type meaning struct{ path, text string }
+
+// citer writes the statements that cite a hit, under names that replace nothing.
+type citer struct {
+	workspace *contracts.Workspace
+	sessions  []map[string]meaning // the names of each session that might use them
+	given     map[string]meaning   // the names that earlier hits introduce
+	pins      map[string][]string  // by path, those that the sessions hold
+}
+
+func newCiter(ctx context.Context, w *contracts.Workspace, id string) (*citer, error) {
+	c := &citer{workspace: w, given: map[string]meaning{}, pins: map[string][]string{}}
+	existing, err := w.Open(ctx, id)
+	if err == nil {
+		c.addSession(existing)
+	} else if id != "" && !errors.Is(err, contracts.ErrNoContract) {
+		return nil, err
+	}
+	if err == nil && id != "" {
+		return c, nil
+	}
+	legacy, err := w.Carried(ctx, contracts.NewSessionID())
+	names := map[string]meaning{}
+	for _, item := range legacy.Items {
+		if item.List == "" {
+			names[item.Text] = meaning{}
+		}
+	}
+	for _, source := range legacy.Sources {
+		names[source.Name] = meaning{path: source.Binding.Path}
+		c.pins[source.Binding.Path] = append(c.pins[source.Binding.Path], source.Binding.Pin)
+	}
+	c.sessions = append(c.sessions, names)
+	return c, err
+}
+
+func (c *citer) addSession(contract *contracts.Contract) {
+	names := map[string]meaning{}
+	for _, s := range contract.Symbols() {
+		switch {
+		case s.Binding != nil:
+			names[s.Name] = meaning{path: s.Binding.Path}
+		case s.Descriptor == "source" && s.Type == runtime.TypeText:
+			names[s.Name] = meaning{text: s.Value().String()}
+		default:
+			names[s.Name] = meaning{}
+		}
+	}
+	for _, e := range contract.Events {
+		if b := e.Symbol.Binding; e.Kind == runtime.Stored && b != nil {
+			c.pins[b.Path] = append(c.pins[b.Path], b.Pin)
+		}
+	}
+	c.sessions = append(c.sessions, names)
+}
+
+// known returns a name, the wanted one if it can, that every session has for a source.
+func (c *citer) known(wanted string, source meaning) (string, bool) {
+	for _, name := range append([]string{wanted}, slices.Sorted(maps.Keys(c.sessions[0]))...) {
+		if !slices.ContainsFunc(c.sessions, func(names map[string]meaning) bool { return names[name] != source }) {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// introduce returns a name like wanted that stands for nothing else.
+func (c *citer) introduce(wanted string, source meaning) string {
+	clashes := func(name string) bool {
+		return isConventional(name) || slices.ContainsFunc(append(slices.Clip(c.sessions), c.given), func(names map[string]meaning) bool {
+			other, taken := names[name]
+			return taken && other != source
+		})
+	}
+	wanted = contracts.SourceName(wanted)
+	name := wanted
+	for n := 2; clashes(name); n++ {
+		name = wanted + "-" + strconv.Itoa(n)
+	}
+	c.given[name] = source
+	return name
+}
+
+// isConventional reports whether a contract may be expected to use a name for its own ends.
+func isConventional(name string) bool {
+	switch name {
+	case nameSourceState, nameClaimBasis, nameResumeState, nameParent, "limn-project", "session-id", "decision-count", "today",
+		"tracked-decisions", "inherited-decisions", "open-questions", "unresolved-questions", "questions", "session-corrections", "active-corrections":
+		return true
+	}
+	return false
+}
+
+// quotable returns the longest part of a passage that can be copied from a terminal into a `cite`.
+func quotable(passage string) string {
+	parts := strings.FieldsFunc(cite.Spell(passage), unprintable)
+	return strings.TrimSpace(slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) }))
+}
+
+// try runs a declaration of the source `tried` and a citation of it, and returns the verdict.
+func (c *citer) try(ctx context.Context, value, reason, quote string) (*contracts.Citation, error) {
+	text := declaration("tried", value) + reason + "\n" + contracts.CiteStatement(quote, "tried") + "\n"
+	trial, err := c.workspace.Load(ctx, lang.NewFile("", text), contracts.Options{})
+	if err != nil || len(trial.Citations) != 1 {
+		return &contracts.Citation{Verdict: cite.Unchecked, Reason: "it cannot be written in a contract"}, err
+	}
+	return trial.Citations[0], nil
+}
+
+func declaration(name, text string) string {
+	return "remember a source called " + name + ` with "` + text + `"`
+}
+
+func (c *citer) citeFile(ctx context.Context, hit *Hit, d *document) error {
+	quote, source := quotable(hit.Text), meaning{path: hit.Path}
+	trial, err := c.try(ctx, "none", ` because "`+runtime.Binding{Path: hit.Path, Pin: hit.Pin}.String()+`"`, quote)
+	if err != nil {
+		return err
+	}
+	inFile := trial.Verdict.Holds() && trial.Basis == contracts.BasisFile
+	switch {
+	case !trial.Verdict.Holds() && trial.Verdict != cite.Stale:
+		hit.Note = refusal(trial)
+		return nil
+	case !inFile && c.outOfReach(hit, d):
+		hit.Note = "It cannot be cited: the file no longer says this, and the gate does not search versions this old."
+		return nil
+	case trial.Verdict == cite.Stale:
+		hit.Note = "The file has changed and no longer says this, so a citation is recorded as stale."
+	case !inFile && len(d.newer) > 0:
+		hit.Note = "The file is gone, and its last version did not say this. A citation rests on an older snapshot."
+	case !inFile:
+		hit.Note = "The file is gone, so a citation rests on its snapshot."
+	case trial.Passage != nil && trial.Text.Text() != d.text.Text():
+		hit.Line, hit.Page = trial.Passage.Line, trial.Passage.Page
+	}
+	name, known := c.known(hit.Name, source)
+	if !known {
+		name = c.introduce(hit.Name, source)
+		binding, err := contracts.BindStatement(name, hit.Path)
+		if err != nil {
+			hit.Note = "It cannot be cited: " + err.Error() + "."
+			return nil
+		}
+		hit.Statements = append(hit.Statements, binding)
+	}
+	hit.ready(name, quote, trial)
+	return nil
+}
+
+// outOfReach reports whether the gate may run out of versions before it comes to the
+// hit's. It starts with the file as it is now and with the session's own pins.
+func (c *citer) outOfReach(hit *Hit, d *document) bool {
+	ahead := slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.newer, c.pins[hit.Path], []string{hit.Pin}))))
+	return len(ahead) >= gateVersions
+}
+
+func (c *citer) citeInline(ctx context.Context, hit *Hit, d *document) error {
+	quote, text := quotable(hit.Text), d.text.Text()
+	name, known := c.known(hit.Name, meaning{text: text})
+	if !known {
+		text = quote // the passage is all that the session needs of the source
+	}
+	trial, err := c.try(ctx, text, "", quote)
+	if err != nil {
+		return err
+	}
+	if !trial.Verdict.Holds() {
+		hit.Note = refusal(trial)
+		return nil
+	}
+	if !known {
+		name = c.introduce(hit.Name, meaning{text: text})
+		hit.Statements = append(hit.Statements, declaration(name, text))
+	}
+	hit.Note = "An agent pasted this text, so a citation rests on its word."
+	hit.ready(name, quote, trial)
+	return nil
+}
+
+func (h *Hit) ready(source, quote string, trial *contracts.Citation) {
+	h.Statements = append(h.Statements, contracts.CiteStatement(quote, source))
+	h.Verdict, h.Basis = trial.Verdict, trial.Basis
+}
+
+func refusal(trial *contracts.Citation) string {
+	if trial.Reason != "" {
+		return "It cannot be cited: " + trial.Reason + "."
+	}
+	return "It cannot be cited as it stands: the gate would find it " + string(trial.Verdict) + "."
+}

@@ -1,0 +1,142 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// document is one text that recall searches.
+type document struct {
+	text *cite.Source
+	// hit describes it. If that has a Text, the document is shown whole rather than by passage.
+	hit Hit
+	// newer are the pins that the project has taken of the same file since.
+	newer []string
+}
+
+// records is everything that a project has on record.
+type records struct {
+	documents            []*document
+	contracts, snapshots int
+	skipped              []string
+
+	live          map[itemKey]*document
+	pasted, notes []*document
+	versions      map[string][]string // the pins of each path, newest first
+	seen          map[[2]string]bool  // kinds and texts
+}
+
+type itemKey struct {
+	kind contracts.Kind
+	text string
+}
+
+// gather orders the documents by how much they are worth, and then newest
+// first, because of equal passages only the first is returned.
+func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
+	r := &records{skipped: []string{}, live: map[itemKey]*document{}, versions: map[string][]string{}, seen: map[[2]string]bool{}}
+	legacy, err := w.Carried(ctx, contracts.NewSessionID())
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range slices.Backward(legacy.Items) {
+		d := &document{
+			text: cite.NewSource(item.Text + "\n" + item.Reason),
+			hit:  Hit{Kind: string(item.Kind), Text: item.Text, Reason: item.Reason, SessionID: item.From},
+		}
+		r.live[itemKey{item.Kind, item.Text}], r.documents = d, append(r.documents, d)
+	}
+	pins, err := w.Pinned(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, pin := range pins {
+		if text := w.Snapshot(pin.Pin); text != nil && r.addFile(pin, text) {
+			r.snapshots++
+		}
+	}
+	entries, err := w.List(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		c, err := w.Open(ctx, entry.SessionID)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			r.skipped = append(r.skipped, fmt.Sprintf("session %s: %v", entry.SessionID, err))
+			continue
+		}
+		r.addContract(c)
+	}
+	r.documents = slices.Concat(r.documents, r.pasted, r.notes)
+	return r, nil
+}
+
+func (r *records) addFile(pin contracts.Pinned, text *cite.Source) (added bool) {
+	newer := r.versions[pin.Path]
+	if slices.Contains(newer, pin.Pin) {
+		return false
+	}
+	r.versions[pin.Path] = append(newer, pin.Pin)
+	r.documents = append(r.documents, &document{text, Hit{Kind: kindFile, Name: pin.Name, Path: pin.Path, Pin: pin.Pin}, newer})
+	return true
+}
+
+func (r *records) addContract(c *contracts.Contract) {
+	r.contracts++
+	add := func(to *[]*document, kind, name, text string, line int) {
+		if key := [2]string{kind, text}; !r.seen[key] {
+			r.seen[key] = true
+			*to = append(*to, &document{text: cite.NewSource(text), hit: Hit{Kind: kind, Name: name, Path: c.File.Name, Line: line, SessionID: c.SessionID}})
+		}
+	}
+	for _, item := range c.Items {
+		// The index says what is live, and the contract that recorded it says where.
+		if d := r.live[itemKey{item.Kind, item.Text}]; d != nil && item.From == "" && d.hit.Path == "" {
+			d.hit.SessionID, d.hit.Path, d.hit.Line = c.SessionID, c.File.Name, item.Line
+		}
+	}
+	for _, source := range c.Sources {
+		value := source.Symbol.Value().String()
+		switch b := source.Binding; {
+		case b == nil:
+			if source.Symbol.Type == runtime.TypeText && !contracts.IsStatusWord(value) {
+				add(&r.pasted, kindInline, source.Name, value, source.Line)
+			}
+		case r.versions[b.Path] == nil:
+			// A contract that was saved or imported, not gated, left no snapshot.
+			if reading := c.Read(source); reading.Text != nil {
+				r.addFile(contracts.Pinned{Name: source.Name, Path: b.Path, Pin: reading.Hash}, reading.Text)
+			} else if !contracts.IsStatusWord(value) {
+				add(&r.notes, kindExcerpt, source.Name, value, source.Line)
+			}
+		}
+	}
+	for _, claim := range claimsOf(c) {
+		add(&r.notes, kindClaim, claim.Name, claim.Text, claim.Line)
+	}
+	if state := c.Text(nameResumeState); state != "" {
+		add(&r.notes, kindResume, "", state, lineOf(c, c.Symbol(nameResumeState)))
+	}
+	if len(c.Lists) == 0 {
+		return
+	}
+	added := map[[2]string]int{}
+	for _, e := range c.Events {
+		if e.Kind == runtime.Added && e.Statement != nil {
+			added[[2]string{e.Symbol.Name, e.Value.String()}] = c.File.Position(e.Statement.Start).Line
+		}
+	}
+	for _, list := range c.Lists {
+		declared := lineOf(c, c.Symbol(list.Name))
+		for _, item := range list.Items {
+			add(&r.notes, kindListItem, list.Name, item, max(declared, added[[2]string{list.Name, item}]))
+		}
+	}
+}

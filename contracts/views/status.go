@@ -1,0 +1,217 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// Status is the state of a contract, in the schema limn.status/v1.
+type Status struct {
+	Schema   string   `json:"schema"`
+	Version  string   `json:"version"`
+	Contract *Summary `json:"contract"` // nil if there is none
+	// WouldInherit is what a session that has no contract yet will start with.
+	WouldInherit *Items `json:"would_inherit,omitempty"`
+	NextAction   string `json:"next_action"`
+	NextStep     Step   `json:"next_step"`
+
+	missing error
+}
+
+// Status returns what the contract holds and the next step.
+func (s *Subject) Status() Status {
+	status := Status{Schema: "limn.status/v1", Version: specVersion, Contract: s.summary(), missing: s.missing}
+	status.NextStep = s.next(status.Contract)
+	status.NextAction = status.NextStep.Command
+	if len(s.legacy.Items) > 0 {
+		status.WouldInherit = new(sortItems(s.legacy.Items))
+	}
+	return status
+}
+
+// What one screen shows of a section, and of an entry.
+const (
+	screenEntries = 5
+	screenWidth   = 116
+)
+
+// screen is a page that can leave things out.
+type screen struct {
+	page
+	all       bool
+	shortened bool
+}
+
+// Text returns the status for a person to read. Unless all is set, it shortens
+// long sections and entries to fit a screen. Corrections are always in full.
+func (status Status) Text(all bool) string {
+	s := &screen{all: all}
+	if m := status.Contract; m != nil {
+		s.summary(m)
+	} else {
+		s.line("Nothing to show: %v.", status.missing)
+		if status.WouldInherit != nil {
+			s.line("It will inherit these when it opens.")
+			s.items(*status.WouldInherit)
+		}
+	}
+	if s.shortened {
+		s.line("(Shortened; `--all` shows everything.)")
+	}
+	s.gap()
+	return s.String() + status.NextStep.Text()
+}
+
+func (s *screen) summary(m *Summary) {
+	if m.SessionID != "" {
+		s.line("Session %s: %s", m.SessionID, m.Path)
+	} else {
+		s.line("Contract %s", m.Path)
+	}
+	s.field("About", m.Topic)
+	s.field("Receipts", m.Permalink)
+	s.field("Resume", m.ResumeState)
+	if m.SourceState != "" || m.ClaimBasis != "" {
+		s.field("Declared", "source-state "+cmp.Or(m.SourceState, "unset")+", claim-basis "+cmp.Or(m.ClaimBasis, "unset"))
+	}
+	s.gap()
+	s.section("Sources", each(m.Sources, Source.text), s.all)
+	s.line("Citations: %s", m.citationCounts())
+	if len(m.Claims) > 0 {
+		s.section("Claims", each(m.Claims, Claim.text), s.all)
+	}
+	s.items(m.Items)
+	if len(m.Conflicts) > 0 {
+		s.section("Conflicting decisions", each(m.Conflicts, func(pair [2]string) string { return pair[0] + " against " + pair[1] }), s.all)
+	}
+	if len(m.Lists) > 0 {
+		s.section("Lists", each(m.Lists, List.text), s.all)
+	}
+	if len(m.Faults) > 0 {
+		s.section("Faults", each(m.Faults, Fault.text), s.all)
+	}
+}
+
+func (s *screen) items(items Items) {
+	s.section("Decisions", each(items.Decisions, Item.text), s.all)
+	s.section("Open questions", each(items.Questions, Item.text), s.all)
+	s.section("Corrections", each(items.Corrections, Item.text), true)
+}
+
+func (s *screen) field(name, value string) {
+	if value != "" {
+		s.line("%s: %s", name, s.fit(value, s.all))
+	}
+}
+
+func (s *screen) fit(text string, whole bool) string {
+	if short := clip(text, screenWidth); !whole && short != text {
+		s.shortened = true
+		return short
+	}
+	return text
+}
+
+// section keeps the last entries, which are the newest.
+func (s *screen) section(title string, entries []string, whole bool) {
+	if len(entries) == 0 {
+		s.line("%s: none", title)
+		return
+	}
+	s.line("%s (%d)", title, len(entries))
+	if earlier := len(entries) - screenEntries; !whole && earlier > 1 {
+		s.line("  … %d earlier", earlier)
+		entries, s.shortened = entries[earlier:], true
+	}
+	for _, entry := range entries {
+		s.line("  %s", s.fit(entry, whole))
+	}
+}
+
+func each[T any](values []T, text func(T) string) []string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = text(value)
+	}
+	return texts
+}
+
+func (m *Summary) citationCounts() string {
+	var holding, failing []string
+	for _, basis := range bases() {
+		if n := m.ByBasis[basis]; n > 0 {
+			holding = append(holding, fmt.Sprintf("%d %s", n, basis))
+		}
+	}
+	verdicts := map[cite.Verdict]int{}
+	for _, c := range m.Citations {
+		verdicts[c.Verdict]++
+	}
+	for _, verdict := range [...]cite.Verdict{cite.Partial, cite.Absent, cite.Stale, cite.Unchecked} {
+		if n := verdicts[verdict]; n > 0 {
+			failing = append(failing, fmt.Sprintf("%d %s", n, verdict))
+		}
+	}
+	var parts []string
+	if holding != nil {
+		parts = append(parts, "holding, by basis: "+strings.Join(holding, ", "))
+	}
+	if failing != nil {
+		parts = append(parts, "not holding: "+strings.Join(failing, ", "))
+	}
+	if parts == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%d (%s)", len(m.Citations), strings.Join(parts, "; "))
+}
+
+func (s Source) text() string {
+	standing := s.Path
+	switch s.State {
+	case contracts.Inline:
+		if standing = "pasted text"; s.Declared != "" {
+			standing = `no text, only the word "` + s.Declared + `"`
+		}
+	case contracts.Changed:
+		standing += ", changed since it was pinned"
+	case contracts.Snapshot:
+		standing += ", gone but for its snapshot"
+	case contracts.Unreadable:
+		standing += ", which cannot be read"
+	}
+	if s.Holding > 0 {
+		standing += "; " + count(s.Holding, "citation")
+	}
+	return s.Name + ": " + standing
+}
+
+func (c Claim) text() string {
+	if c.Source != "" {
+		return c.Name + " (in " + c.Source + "): " + c.Text
+	}
+	return c.Name + " (inferred): " + c.Text
+}
+
+func (i Item) text() string {
+	text := i.Text
+	if i.Reason != "" {
+		text += " (because " + i.Reason + ")"
+	}
+	if i.From != "" {
+		text += " [from " + i.From + "]"
+	}
+	return text
+}
+
+func (l List) text() string {
+	if len(l.Items) == 0 {
+		return l.Name + ": empty"
+	}
+	return fmt.Sprintf("%s (%d): %s", l.Name, len(l.Items), strings.Join(l.Items, "; "))
+}
+
+func (f Fault) text() string { return fmt.Sprintf("line %d: %s", f.Line, f.Message) }

@@ -1,0 +1,250 @@
+package views
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// Summary is what a contract holds. Its lists are never nil.
+type Summary struct {
+	SessionID   string `json:"session_id,omitempty"`
+	Path        string `json:"path"`
+	Stored      bool   `json:"stored"`
+	Parent      string `json:"parent,omitempty"`
+	Permalink   string `json:"permalink,omitempty"`
+	Topic       string `json:"topic,omitempty"`
+	SourceState string `json:"source_state,omitempty"`
+	ClaimBasis  string `json:"claim_basis,omitempty"`
+	ResumeState string `json:"resume_state,omitempty"`
+
+	Sources   []Source                `json:"sources"`
+	Citations []Citation              `json:"citations"`
+	ByBasis   map[contracts.Basis]int `json:"citations_by_basis"` // of those that hold
+	Claims    []Claim                 `json:"claims"`
+	Items
+	Conflicts [][2]string `json:"conflicts"`
+	Lists     []List      `json:"lists"`
+	Faults    []Fault     `json:"faults"`
+}
+
+// Items are the facts that pass from one session to the next.
+type Items struct {
+	Decisions   []Item `json:"decisions"`
+	Questions   []Item `json:"questions"`
+	Corrections []Item `json:"corrections"`
+}
+
+// Item is a locked decision, an open question or a correction.
+type Item struct {
+	Text   string `json:"text"`
+	Reason string `json:"reason,omitempty"`
+	From   string `json:"inherited_from,omitempty"`
+	Line   int    `json:"line,omitempty"`
+}
+
+// Source is a declared source and how it stands.
+type Source struct {
+	Name  string          `json:"name"`
+	State contracts.State `json:"state"`
+	Path  string          `json:"path,omitempty"`
+	Pin   string          `json:"pin,omitempty"`
+	// Declared is the word, such as "scanned", that an inline source has in place of a text.
+	Declared string `json:"declared,omitempty"`
+	Problem  string `json:"problem,omitempty"` // why its file cannot be read
+	Holding  int    `json:"citations_holding"`
+	From     string `json:"inherited_from,omitempty"`
+	Line     int    `json:"line"`
+}
+
+// Citation is a quotation and the verdict on it.
+type Citation struct {
+	Line    int             `json:"line"`
+	Source  string          `json:"source"`
+	Quote   string          `json:"quote"`
+	Verdict cite.Verdict    `json:"verdict"`
+	Basis   contracts.Basis `json:"basis"`
+}
+
+// Claim is a value declared as a `claim`.
+type Claim struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Source has the claim's very words, by a `cite` or a `verify`. Without one, the claim is inferred.
+	Source string `json:"source,omitempty"`
+	Line   int    `json:"line"`
+}
+
+// List is a list of the contract's own.
+type List struct {
+	Name  string   `json:"name"`
+	Items []string `json:"items"`
+}
+
+// Fault is a statement that fails, or a citation that does not hold.
+type Fault struct {
+	Line    int    `json:"line"`
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+// The conventional names that the views read.
+const (
+	nameSourceState = "source-state"
+	nameClaimBasis  = "claim-basis"
+	nameResumeState = "resume-state"
+	nameParent      = "limn-parent"
+)
+
+// bases lists what a citation can rest on, strongest first.
+func bases() []contracts.Basis {
+	return []contracts.Basis{contracts.BasisFile, contracts.BasisSnapshot, contracts.BasisWitnessed, contracts.BasisAsserted}
+}
+
+func (s *Subject) summary() *Summary {
+	c := s.Contract
+	if c == nil {
+		return nil
+	}
+	m := &Summary{
+		SessionID: c.SessionID, Path: c.File.Name, Stored: s.stored(), Parent: c.Text(nameParent), Topic: c.Topic,
+		SourceState: c.Text(nameSourceState), ClaimBasis: c.Text(nameClaimBasis), ResumeState: c.Text(nameResumeState),
+		Sources: []Source{}, Citations: citationsOf(c), ByBasis: map[contracts.Basis]int{}, Claims: claimsOf(c),
+		Items: sortItems(c.Items), Conflicts: [][2]string{}, Lists: []List{}, Faults: []Fault{},
+	}
+	if m.Stored {
+		m.Permalink = s.workspace.Permalink(s.session)
+	}
+	for _, basis := range bases() {
+		m.ByBasis[basis] = 0
+	}
+	holding := map[string]int{}
+	for _, citation := range m.Citations {
+		if citation.Verdict.Holds() {
+			m.ByBasis[citation.Basis]++
+			holding[citation.Source]++
+		}
+	}
+	for _, source := range c.Sources {
+		described := describeSource(source, c.Read(source))
+		described.Holding = holding[source.Name]
+		m.Sources = append(m.Sources, described)
+	}
+	for _, conflict := range contracts.Conflicts(c.Items) {
+		m.Conflicts = append(m.Conflicts, [2]string{conflict.Earlier.Text, conflict.Later.Text})
+	}
+	for _, list := range c.Lists {
+		m.Lists = append(m.Lists, List(list))
+	}
+	for _, d := range c.Faults() {
+		m.Faults = append(m.Faults, Fault{c.File.Position(d.Span.Start).Line, d.Rule, d.Message, d.Hint})
+	}
+	slices.SortStableFunc(m.Faults, func(a, b Fault) int { return a.Line - b.Line })
+	return m
+}
+
+func describeSource(source contracts.Source, reading contracts.Reading) Source {
+	described := Source{Name: source.Name, State: reading.State, From: source.From, Line: source.Line}
+	if b := source.Binding; b != nil {
+		described.Path, described.Pin = b.Path, b.Pin
+	} else if text := reading.Text.Text(); contracts.IsStatusWord(text) {
+		described.Declared = strings.ToLower(text)
+	}
+	if reading.Err != nil {
+		described.Problem = reading.Err.Error()
+	}
+	return described
+}
+
+func citationsOf(c *contracts.Contract) []Citation {
+	citations := make([]Citation, len(c.Citations))
+	for i, one := range c.Citations {
+		citations[i] = Citation{one.Line, one.Source, one.Quote, one.Verdict, one.Basis}
+	}
+	return citations
+}
+
+func sortItems(all []contracts.Item) Items {
+	items := Items{[]Item{}, []Item{}, []Item{}}
+	for _, item := range all {
+		list := &items.Decisions
+		switch item.Kind {
+		case contracts.Question:
+			list = &items.Questions
+		case contracts.Correction:
+			list = &items.Corrections
+		}
+		*list = append(*list, Item{item.Text, item.Reason, item.From, item.Line})
+	}
+	return items
+}
+
+func claimsOf(c *contracts.Contract) []Claim {
+	quoted := map[string]string{}
+	for _, citation := range c.Citations {
+		if citation.Verdict.Holds() {
+			quoted[citation.Quote] = citation.Source
+		}
+	}
+	verified := verifications(c)
+	claims := []Claim{}
+	for _, s := range c.Symbols() {
+		if s.Descriptor != "claim" {
+			continue
+		}
+		claim := Claim{Name: s.Name, Text: s.Value().String(), Line: lineOf(c, s)}
+		// A `verify` above the declaration was of an earlier value.
+		if claim.Source = quoted[claim.Text]; claim.Source == "" && verified[s.Name].line >= claim.Line {
+			claim.Source = verified[s.Name].source
+		}
+		claims = append(claims, claim)
+	}
+	slices.SortStableFunc(claims, func(a, b Claim) int { return a.Line - b.Line })
+	return claims
+}
+
+type verification struct {
+	source string
+	line   int
+}
+
+// verifications finds, for each claim, the last top-level `verify` that passed.
+func verifications(c *contracts.Contract) map[string]verification {
+	passed := map[string]verification{}
+	for i := range c.Results {
+		r := &c.Results[i]
+		if r.Unit == nil || r.Status != runtime.Success {
+			continue
+		}
+		for _, statement := range r.Unit.Body {
+			if call, ok := statement.Action.(*lang.PackCall); ok && call.Verb.Word == "verify" && len(call.Arguments) == 2 && !slices.Contains(call.Arguments, nil) {
+				passed[lang.ExprString(call.Arguments[0])] = verification{lang.ExprString(call.Arguments[1]), r.Unit.Line}
+			}
+		}
+	}
+	return passed
+}
+
+func lineOf(c *contracts.Contract, s *runtime.Symbol) int {
+	if s.Origin == nil {
+		return 0
+	}
+	return c.File.Position(s.Origin.Start).Line
+}
+
+// grounded reports whether some citation holds on more than the agent's word.
+func (m *Summary) grounded() bool {
+	return m.ByBasis[contracts.BasisFile]+m.ByBasis[contracts.BasisSnapshot]+m.ByBasis[contracts.BasisWitnessed] > 0
+}
+
+func (m *Summary) inferred() []Claim {
+	return slices.DeleteFunc(slices.Clone(m.Claims), func(c Claim) bool { return c.Source != "" })
+}
+
+// aboutCitation tells the rule of a quotation that does not hold from that of a faulty statement.
+func aboutCitation(rule string) bool { return strings.HasSuffix(rule, "-citation") }
