@@ -156,7 +156,7 @@ func witnesses(d *desk) {
 			`remember a source called limits with verified because "file:limits.txt"`, `cite "stop after 3 attempts" from limits`), nil))
 	path, contract := d.contract(requests[0])
 	d.expect("the contract", contract, "raise-the-limit", `cite "stop after 3 attempts"`)
-	report := d.limn("cite", "--json", path)
+	report := d.limn("cite", "--json", "--allow-stale", path)
 	if strings.Count(report, `"witnessed"`) != 3 || strings.Count(report, `"asserted"`) != 1 {
 		d.t.Errorf("want three witnessed citations and one asserted:\n%s", report)
 	}
