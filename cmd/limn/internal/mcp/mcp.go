@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/limn-lang/limn/contracts"
@@ -28,12 +30,11 @@ const instructions = "limn keeps this session's contract. Before you state somet
 
 // Serve answers a client until it closes the input.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	return newServer(options).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}})
+	if err := newServer(options).Run(ctx, transport{in, out}); err != nil {
+		return fmt.Errorf("the MCP connection, which carries one JSON-RPC message a line, has failed: %w", err)
+	}
+	return nil
 }
-
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
 
 func newServer(o Options) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "limn", Version: o.Version}, &sdk.ServerOptions{Instructions: instructions})
@@ -51,7 +52,14 @@ func newServer(o Options) *sdk.Server {
 func add[Input any](server *sdk.Server, o Options, name string, annotations *sdk.ToolAnnotations,
 	run func(context.Context, *contracts.Workspace, Input) (string, error), description string,
 ) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: annotations}
+	// By default a list's type is ["null", "array"], which some model APIs reject.
+	schema, err := jsonschema.For[Input](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[texts](): {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
+	}})
+	if err != nil {
+		panic(err) // as the SDK does for an input type that has no schema
+	}
+	tool := &sdk.Tool{Name: name, Description: description, Annotations: annotations, InputSchema: schema}
 	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, input Input) (result *sdk.CallToolResult, _ any, err error) {
 		defer func() {
 			if cause := recover(); cause != nil {

@@ -98,3 +98,19 @@ func TestBadCallsAreToolErrors(t *testing.T) {
 		t.Errorf("the contract is:\n%s", c.contract())
 	}
 }
+
+func TestPipedRequestsAreAllAnswered(t *testing.T) {
+	c := connect(t, false)
+	requests := `{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"record","arguments":{"session_id":"s1","decisions":["piped"]}}}
+`
+	var out strings.Builder
+	if err := Serve(t.Context(), strings.NewReader(requests), &out, Options{Root: c.root}); err != nil {
+		t.Fatal(err)
+	}
+	if answers := out.String(); strings.Count(answers, `"result"`) != 3 || strings.Contains(answers, `"null"`) || !strings.Contains(c.contract(), "piped") {
+		t.Errorf("answers:\n%s\ncontract:\n%s", answers, c.contract())
+	}
+}
