@@ -129,6 +129,8 @@ func (c *Citation) advice() []string {
 		}
 		if c.Source != "" {
 			lines = append(lines, "to quote it: "+CiteStatement(c.Nearest.Text, c.Source))
+		} else {
+			lines = append(lines, "it says: "+literal(c.Nearest.Text))
 		}
 		lines = append(lines, "the claim that rests on this quotation may need to change too")
 	case c.Verdict == cite.Absent && c.Elsewhere == "":

@@ -159,6 +159,13 @@ type items struct {
 	binding string
 }
 
+// denote reports whether an expression stands for the element.
+func (about *items) denote(e lang.Expr) bool {
+	word, isWord := e.(*lang.Word)
+	_, isItem := e.(*lang.Item)
+	return isItem || isWord && word.Text == about.binding
+}
+
 // checkCondition checks a condition, which may be nil, about the elements of a list or else about symbols.
 func (in *Interpreter) checkCondition(c *lang.Condition, about *items) *fault {
 	if c == nil {
@@ -186,8 +193,10 @@ func (in *Interpreter) checkTest(t *lang.Test, about *items) *fault {
 			kind, problem = in.plainKind(side)
 		case i == 0:
 			kind, problem = in.subjectKind(side, about)
+		case about.denote(side):
+			kind = about.list.Type.element()
 		default:
-			kind, problem = in.operandKind(side, about)
+			kind, problem = in.staticKind(side)
 		}
 		if problem != nil {
 			return problem
@@ -240,9 +249,8 @@ func checkLinear(e *lang.Arithmetic) *fault {
 
 func (in *Interpreter) subjectKind(subject lang.Expr, about *items) (Type, *fault) {
 	word, isWord := subject.(*lang.Word)
-	_, isItem := subject.(*lang.Item)
 	switch {
-	case isItem || isWord && word.Text == about.binding:
+	case about.denote(subject):
 		return about.list.Type.element(), nil
 	case isWord && about.list.Type == TypeRecords:
 		return in.sharedField(about.list, word.Name)
@@ -250,11 +258,4 @@ func (in *Interpreter) subjectKind(subject lang.Expr, about *items) (Type, *faul
 		return "", wrongType(word.Span, is(about.list)+", so it has no field "+quoted(word.Text), "write `each` for the element itself")
 	}
 	return "", failure(ruleMisuse, subject.Extent(), "this test must be about the element or one of its fields", "")
-}
-
-func (in *Interpreter) operandKind(operand lang.Expr, about *items) (Type, *fault) {
-	if _, ok := operand.(*lang.Item); ok {
-		return about.list.Type.element(), nil
-	}
-	return in.staticKind(operand)
 }

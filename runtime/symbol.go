@@ -64,14 +64,14 @@ func typeOf(v Value) Type {
 			return TypeNumbers
 		}
 		switch kindOf(v.items[0]) {
-		case TypeNumber:
-			return TypeNumbers
+		case TypeText:
+			return TypeTexts
 		case TypeDate:
 			return TypeDates
 		case TypeRecord:
 			return TypeRecords
 		}
-		return TypeTexts
+		return TypeNumbers
 	case composition:
 		return TypeComposition
 	case predicate:

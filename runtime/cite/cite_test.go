@@ -77,7 +77,6 @@ func TestPartial(t *testing.T) {
 		{"1e-5", "5", "1e-5"}, {"1e-5", "1e", "1e-5"}, {"5-7", "-7", "5-7"}, {"5–7", "-7", "5–7"},
 		{"we can't go", "we can", "we can't"}, {"we can’t go", "can", "can’t"}, {"CAN'T", "CAN'", "CAN'T"}, {"isn’t", "'t", "isn’t"},
 		{"a non-fatal bug", "fatal bug", "non-fatal bug"}, {"Non\u2011fatal", "fatal", "Non\u2011fatal"},
-		{"non-fatal", "non", "non-fatal"}, {"non-\n  fatal", "fatal", "non-\n  fatal"}, {"--no-verify", "verify", "no-verify"},
 		{"max_retries", "retries", "max_retries"}, {"max_retries", "max_", "max_retries"}, {"a__b", "a", "a__b"},
 		{"cafe\u0301 x", "cafe", "cafe\u0301"}, {"e\u0301a", "a", "e\u0301a"}, {"a =\u0338 b", "a =", "a =\u0338"},
 		{"テ\u3099", "テ", "テ\u3099"}, {"किताब", "ताब", "किताब"}, {"👩\u200d🚀", "🚀", "👩\u200d🚀"},

@@ -132,16 +132,15 @@ func insideExponent(text string, at span) bool {
 	return 0 < digits && digits <= 3
 }
 
-// followsNegation reports whether the word that ends at i is a prefix that
+// followsNegation reports whether the word that ends at i is "non", which
 // reverses the word after it.
 func followsNegation(text string, i int) bool {
-	for _, prefix := range [...]string{"non", "un", "anti", "no", "not"} {
-		if start := i - len(prefix); start >= 0 && strings.EqualFold(text[start:i], prefix) {
-			before, _ := baseBefore(text, start)
-			return !isWord(before)
-		}
+	start := i - len("non")
+	if start < 0 || !strings.EqualFold(text[start:i], "non") {
+		return false
 	}
-	return false
+	before, _ := baseBefore(text, start)
+	return !isWord(before)
 }
 
 // insideBrokenWord reports whether the whitespace at i is a line end in the
