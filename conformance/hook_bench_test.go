@@ -61,6 +61,9 @@ func BenchmarkHook(b *testing.B) {
 					event = d.replyEvent(test.reply(len(hook)), false)
 				}
 				hook = append(hook, timed(d.hookCommand(bytes.NewReader(event))))
+				if test.name == "reply-and-write" {
+					d.must("", "undo", "--session-id", d.session) // back to 200 statements
+				}
 				nothing := d.hookCommand(bytes.NewReader(event))
 				nothing.Path = empty
 				baseline = append(baseline, timed(nothing))

@@ -36,8 +36,11 @@ func TestHookStartSaysWhatItLeftOut(t *testing.T) {
 		statements = append(statements, fmt.Sprintf(`add "決定 %d: keep the layout as it is" to tracked-decisions`, i))
 	}
 	d.reply(statements...)
+	d.session = "s2"
+	const more = "status --all --session-id s2"
 	context := d.start().Start.Context
-	wantText(t, "the context", context, "their unit", "why?", "決定 399:", "older ones are left out", "limn status")
+	wantText(t, "the context", context, "their unit", "why?", "決定 399:", "older ones are left out", "limn "+more)
+	wantText(t, "the status", d.must("", strings.Fields(more)...).stdout, "決定 0:")
 	wantNoText(t, "the context", context, "決定 0:")
 }
 

@@ -131,7 +131,12 @@ func nextSession(d *desk) {
 			return step{"Checking.", d.limnTool("cite", object{"session_id": sessionID(request), "source": "plan", "quote": quote})}
 		}
 	}
-	requests := d.session("When do backups run?", cite("Backups run weekly"), cite("Backups run nightly"), says("Nightly.", nil))
+	requests := d.session("When do backups run?", cite("Backups run weekly"), cite("Backups run nightly"),
+		func(request string) step {
+			return step{"Looking back.", d.limnTool("recall", object{"session_id": sessionID(request), "query": "queue events"})}
+		},
+		says("Nightly.", nil))
+	d.expect("the last request", requests[3], "The queue keeps 7 days")
 	d.expect("the first request", requests[0], correction)
 	d.expect("the second request", requests[1], "Backups run nightly")
 	if _, contract := d.contract(requests[0]); strings.Count(contract, `cite "Backups run nightly" from plan`) != 1 || strings.Contains(contract, "weekly") {

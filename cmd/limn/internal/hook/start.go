@@ -34,11 +34,7 @@ func (e event) startSession(ctx context.Context) ([]message, error) {
 	legacy, err := e.workspace.Carried(ctx, e.SessionID)
 	if err == nil && len(legacy.Items)+len(legacy.Sources) > 0 {
 		text += "\n\n" + recordedIntro
-		more := "limn status"
-		if legacy.Exists {
-			more += " --session-id " + e.SessionID
-		}
-		text += fit(sectionsOf(legacy), feedback.MaxSize-len(text), more)
+		text += fit(sectionsOf(legacy), feedback.MaxSize-len(text), "limn status --all --session-id "+e.SessionID)
 	}
 	return []message{{asContext, text}}, err
 }

@@ -39,12 +39,17 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 func newServer(o Options) *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: "limn", Version: o.Version}, &sdk.ServerOptions{Instructions: instructions})
 	writes := &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}
+	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, OpenWorldHint: new(false)}
 	add(server, o, "bind", writes, o.bind,
 		"Bind a source name to a file of the project, so that quotations from it are checked against the real file. Keeps a snapshot for later sessions.")
 	add(server, o, "cite", writes, o.cite,
 		"Check a quotation against its source and record it. Call this before making the claim. If the source says something else, the answer shows what.")
 	add(server, o, "record", writes, o.record,
 		"Record or withdraw locked decisions, open questions and the user's corrections, which later sessions inherit. All of a call is recorded, or none.")
+	add(server, o, "status", reads, status,
+		"Show what the session's contract holds: sources, citations, decisions, questions and corrections.")
+	add(server, o, "recall", reads, recall,
+		"Search what this project's sessions have read and recorded, including files that are gone. Use it instead of answering from memory.")
 	return server
 }
 

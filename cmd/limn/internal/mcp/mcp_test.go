@@ -48,7 +48,7 @@ func (c client) contract() string {
 // expect calls a tool, in session s1 unless the arguments say otherwise.
 func (c client) expect(tool string, arguments args, succeeds bool, want string) {
 	c.t.Helper()
-	if arguments["session_id"] == nil && tool != "recall" {
+	if arguments["session_id"] == nil {
 		arguments["session_id"] = "s1"
 	}
 	result, err := c.session.CallTool(c.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
@@ -85,6 +85,20 @@ func TestRecordKeepsTextAsText(t *testing.T) {
 	if text := c.contract(); strings.Contains(text, "\nshow") || strings.Contains(text, "kept?") || !strings.Contains(text, `remove "use-postgres-15"`) {
 		t.Errorf("the contract is:\n%s", text)
 	}
+}
+
+func TestALaterSessionRecallsAFileThatIsGone(t *testing.T) {
+	c := connect(t, false)
+	c.expect("bind", args{"name": "plan", "path": "plan.md"}, true, "Recorded")
+	c.expect("record", args{"corrections": []string{"be brief"}}, true, "Recorded")
+	c.expect("status", args{}, true, "plan.md")
+	if err := os.Remove(filepath.Join(c.root, "plan.md")); err != nil {
+		t.Fatal(err)
+	}
+	c.expect("status", args{"session_id": "s2"}, true, "be brief")
+	c.expect("recall", args{"session_id": "s2", "query": "when do backups run"}, true, "Backups run nightly")
+	c.expect("recall", args{"session_id": "s2", "query": "zebra"}, true, "on record")
+	c.expect("cite", args{"session_id": "s2", "source": "plan", "quote": "Backups run nightly"}, true, "basis: snapshot")
 }
 
 func TestBadCallsAreToolErrors(t *testing.T) {
