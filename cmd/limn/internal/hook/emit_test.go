@@ -74,7 +74,7 @@ func FuzzPayload(f *testing.F) {
 	} {
 		f.Add([]byte(seed[0]), []byte(seed[1]))
 	}
-	lagInterval = 0
+	lagLimit = 0
 	f.Fuzz(func(t *testing.T, event, log []byte) {
 		p, err := readPayload(bytes.NewReader(event))
 		if err != nil {

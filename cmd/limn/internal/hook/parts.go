@@ -10,9 +10,9 @@ import (
 )
 
 // Claude Code writes its transcript in batches, a tenth of a second apart.
-const lagPolls = 8
+var lagLimit = 200 * time.Millisecond
 
-var lagInterval = 25 * time.Millisecond
+const lagInterval = 25 * time.Millisecond
 
 // newParts returns the text parts that the agent has written since the turn
 // began or a hook last sent it back. The payload has only the last of them, or
@@ -24,7 +24,7 @@ func newParts(log transcript.Log, p payload, state turn) []string {
 	}
 	last := strings.TrimSpace(p.LastPart)
 	var earlier []string
-	for poll := 0; ; poll++ {
+	for began := time.Now(); ; {
 		logged, key, err := loggedParts(log)
 		if n := len(logged) - 1; n >= 0 && last != "" && strings.TrimSpace(logged[n]) == last {
 			earlier = logged[:n]
@@ -33,7 +33,7 @@ func newParts(log transcript.Log, p payload, state turn) []string {
 		if key == p.turnKey() { // otherwise they are an earlier turn's
 			earlier = logged
 		}
-		if err != nil || last == "" || poll == lagPolls {
+		if err != nil || last == "" || time.Since(began) >= lagLimit {
 			break
 		}
 		time.Sleep(lagInterval)

@@ -54,7 +54,7 @@ func (w *witness) saw(quote, boundPath string) bool {
 		case transcript.Result:
 			call, trusted := calls[entry.CallID]
 			if trusted && (file == "" || namesFile(call.Text, file)) && !strings.Contains(entry.Text, feedback.Mark) &&
-				(w.holds(entry.Text, quote) || w.holds(withoutLineNumbers(entry.Text), quote)) {
+				mayHold(entry.Text, quote) && (w.holds(entry.Text, quote) || w.holds(withoutLineNumbers(entry.Text), quote)) {
 				return true
 			}
 		}
@@ -70,6 +70,21 @@ func (w *witness) changedThisTurn(file string) (turnStart int, changed bool) {
 		}
 	}
 	return 0, false
+}
+
+// mayHold spares most of a long transcript from being folded. A text must have
+// each plain word of the quotation as it is, unless typography could hide it.
+func mayHold(text, quote string) bool {
+	for word := range strings.FieldsSeq(quote) {
+		isPlain := strings.TrimLeft(word, "abcdeghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") == "" &&
+			!strings.Contains(word, "st") // like f, it may be in a ligature
+		if isPlain && !strings.Contains(text, word) {
+			return slices.ContainsFunc([]rune{'\u00ad', '\u200b', '\u2060', '\ufeff'}, func(invisible rune) bool {
+				return strings.ContainsRune(text, invisible)
+			})
+		}
+	}
+	return true
 }
 
 func (w *witness) find(text, quote string) cite.Verdict {

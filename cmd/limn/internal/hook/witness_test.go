@@ -27,6 +27,7 @@ func TestInlineWitness(t *testing.T) {
 		"over numbered lines":     {toolUse("Read", "/p/notes", "     9\tit keeps\n    10\t7 days"), true},
 		"read, then written":      {append(toolUse("Read", "/p/a", quote), toolUse("Write", quote, "ok")...), true},
 		"searched for, then read": {append(toolUse("Grep", quote, "a"), toolUse("Read", "/p/a", quote)...), true},
+		"with a soft hyphen":      {toolUse("WebFetch", "a page", "kee\u00adps\u00a07 days"), true},
 		"a project called limn":   {toolUse("Bash", "cat /src/limn/README.md", quote), true},
 		"part of a word":          {toolUse("Bash", "cat notes", "upkeeps 7 days"), false},
 		"the agent's reply":       {entries{{Kind: transcript.Reply, Text: quote}}, false},
