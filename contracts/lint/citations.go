@@ -77,11 +77,12 @@ func shortCitations(p *pass) {
 	}
 }
 
+type quotation struct {
+	source *runtime.Symbol
+	text   string
+}
+
 func duplicateCitations(p *pass) {
-	type quotation struct {
-		source *runtime.Symbol
-		text   string
-	}
 	first := make(map[quotation]*contracts.Citation, len(p.contract.Citations))
 	for _, c := range p.contract.Citations {
 		key := quotation{c.Symbol, c.Quote}
@@ -94,13 +95,18 @@ func duplicateCitations(p *pass) {
 }
 
 func negatedCitations(p *pass) {
+	judged := map[quotation]bool{} // a repeat has a finding of its own
 	for _, c := range p.contract.Citations {
 		if !c.Verdict.Holds() || c.Passage == nil {
 			continue
 		}
 		text := c.Text.Text()
 		start := negationBefore(text[:c.Passage.Start])
-		if start < 0 || standsUnnegated(c.Passage.Text, text, c.Passage.End) {
+		if start < 0 || judged[quotation{c.Symbol, c.Quote}] || p.ctx.Err() != nil {
+			continue
+		}
+		judged[quotation{c.Symbol, c.Quote}] = true
+		if standsUnnegated(c.Passage.Text, text, c.Passage.End) {
 			continue
 		}
 		whole := cite.Spell(text[start:c.Passage.End])
@@ -129,7 +135,7 @@ func standsUnnegated(passage, text string, offset int) bool {
 
 func splitNumbers(p *pass) {
 	for _, e := range p.contract.Events {
-		if e.Kind != runtime.Measured || p.reported(e.Statement.Span) {
+		if e.Kind != runtime.Measured || p.reported(e.Statement.Span) || p.ctx.Err() != nil {
 			continue
 		}
 		text := pastedText(e.Symbol)

@@ -16,7 +16,7 @@ import (
 const maxRounds = 50
 
 // Fix applies the edits of the Fixable rules and checks again, until none is
-// left. It returns the last check, whose Contract.File is the mended text, and
+// left. It returns the last check, whose File is the mended text, and
 // how many findings it mended. It writes nothing.
 func Fix(ctx context.Context, w *contracts.Workspace, f *lang.File, options contracts.Options) (*Result, int, error) {
 	mended := 0

@@ -48,7 +48,7 @@ func TestFix(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := result.Contract.File.Text; got != c.want || (mended == 0) != (c.text == c.want) {
+			if got := result.File.Text; got != c.want || (mended == 0) != (c.text == c.want) {
 				t.Errorf("%d fixes gave\n%q, want\n%q", mended, got, c.want)
 			}
 		})

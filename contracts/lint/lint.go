@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/pack"
 	"github.com/limn-lang/limn/runtime"
@@ -21,17 +22,22 @@ import (
 
 // Result is a contract that has been run, and what was found in it.
 type Result struct {
-	Contract    *contracts.Contract
-	Diagnostics []lang.Diagnostic // in the order of the text
+	File        *lang.File
+	Contract    *contracts.Contract // nil if the run did more than a Contract can keep
+	Diagnostics []lang.Diagnostic   // in the order of the text
 }
 
-// Check runs f and applies every rule. The error is that of contracts.Workspace.Load.
+// Check runs f and applies every rule. The error is for packs that conflict, or a ctx that ended.
 func Check(ctx context.Context, w *contracts.Workspace, f *lang.File, options contracts.Options) (*Result, error) {
+	secrets := scanAhead(f.Text)
 	c, err := w.Load(ctx, f, options)
-	if err != nil {
-		return nil, err
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		return runOnly(ctx, w, f, options)
 	}
 	p := newPass(c, options.Packs)
+	p.ctx, p.secrets = ctx, secrets
 	p.collectRun()
 	for i := range catalogue() {
 		if p.rule = &catalogue()[i]; p.rule.check != nil && ctx.Err() == nil {
@@ -41,18 +47,51 @@ func Check(ctx context.Context, w *contracts.Workspace, f *lang.File, options co
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	return newResult(f, c, p.found), nil
+}
+
+// runOnly reports the errors of a run that is too large to keep, such as an endless loop.
+func runOnly(ctx context.Context, w *contracts.Workspace, f *lang.File, options contracts.Options) (*Result, error) {
+	found := []lang.Diagnostic{{
+		Rule: "limit", Severity: lang.SeverityWarning, Span: f.Line(1),
+		Message: "this contract makes more than 2 million results and changes, so only the run's own findings are shown",
+	}}
+	seen := map[place]bool{}
+	keep := func(d lang.Diagnostic) {
+		if at := (place{d.Rule, d.Span}); !seen[at] {
+			seen[at], found = true, append(found, d)
+		}
+	}
+	in, err := w.Start(ctx, options, keep)
+	if err != nil {
+		return nil, err
+	}
+	in.Run(f, func(r runtime.Result) {
+		for _, d := range r.Diagnostics {
+			keep(d)
+		}
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return newResult(f, nil, append(found, in.Contradictions(f)...)), nil
+}
+
+func newResult(f *lang.File, c *contracts.Contract, found []lang.Diagnostic) *Result {
 	exempt := readExemptions(f)
-	found := slices.DeleteFunc(append(p.found, exempt.mistakes...), exempt.hides)
+	found = slices.DeleteFunc(append(found, exempt.mistakes...), exempt.hides)
 	slices.SortStableFunc(found, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return &Result{c, found}, nil
+	return &Result{f, c, found}
 }
 
 // pass is one contract, indexed for the rules.
 type pass struct {
+	ctx        context.Context
 	contract   *contracts.Contract
 	file       *lang.File
 	packs      []*pack.Pack
 	vocabulary lang.Vocabulary
+	secrets    func() []secret.Finding
 
 	units      []*lang.Unit
 	statements []*lang.Statement // at any depth
@@ -64,10 +103,14 @@ type pass struct {
 	fields     map[string]bool
 	bySource   map[*runtime.Symbol][]*contracts.Citation // see holdingCitations
 
-	rule  *Rule
-	found []lang.Diagnostic
-	seen  map[place]bool
+	rule   *Rule
+	found  []lang.Diagnostic
+	seen   map[place]bool
+	onLine map[place]int
 }
+
+// maxOnLine bounds the warnings of one rule on one line, which may have 200,000 words.
+const maxOnLine = 20
 
 // place is where a rule has spoken. A loop or a handler can reach one many times.
 type place struct {
@@ -82,7 +125,7 @@ func newPass(c *contracts.Contract, packs []*pack.Pack) *pass {
 	p := &pass{
 		contract: c, file: c.File, packs: packs, vocabulary: pack.Vocabulary(packs...),
 		units: make([]*lang.Unit, 0, len(c.Results)), statements: make([]*lang.Statement, 0, len(c.Results)),
-		declared: make(map[string]int, len(c.Results)/2), fields: map[string]bool{}, seen: map[place]bool{},
+		declared: make(map[string]int, len(c.Results)/2), fields: map[string]bool{}, seen: map[place]bool{}, onLine: map[place]int{},
 	}
 	var current *lang.Statement
 	visitor := lang.Visitor{
@@ -148,6 +191,10 @@ func (p *pass) report(at lang.Span, message, hint string, edits ...lang.Edit) {
 		return
 	}
 	p.seen[place{p.rule.Name, at}] = true
+	line := place{p.rule.Name, p.file.Line(lineOf(p.file, at.Start))}
+	if p.onLine[line]++; p.onLine[line] > maxOnLine {
+		return
+	}
 	severity := p.rule.Severity
 	if severity == lang.SeverityError {
 		severity = lang.SeverityWarning

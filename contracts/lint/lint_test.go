@@ -129,13 +129,26 @@ func FuzzCheck(f *testing.F) {
 			t.Skip("too heavy")
 		}
 		for _, d := range result.Diagnostics {
-			if _, known := lint.Lookup(d.Rule); !known || d.Span.Start > d.Span.End || int(d.Span.End) > len(result.Contract.File.Text) {
+			if _, known := lint.Lookup(d.Rule); !known || d.Span.Start > d.Span.End || int(d.Span.End) > len(result.File.Text) {
 				t.Errorf("got %+v", d)
 			}
 		}
-		once := lang.Format(result.Contract.File, lang.Vocabulary{})
+		once := lang.Format(result.File, lang.Vocabulary{})
 		if twice := lang.Format(lang.NewFile("", once), lang.Vocabulary{}); twice != once {
 			t.Errorf("formatting gave %q, then %q", once, twice)
 		}
 	})
+}
+
+func TestARunTooLargeToKeepStillHasItsErrors(t *testing.T) {
+	got := findings(t, project(t), "gather a1 from 1 to 1500\ngather a2 from 1 to 1500\neach a1 each a2 assign n to 1\nshow gone\n")
+	if want := []string{"1 limit", "4 unknown-name!"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWarningsOnALineAreBounded(t *testing.T) {
+	if got := findings(t, project(t), "remember a list called l with Ab"+strings.Repeat(" and Ab", 100)); len(got) != 20 {
+		t.Errorf("got %d findings", len(got))
+	}
 }

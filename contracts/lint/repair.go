@@ -67,19 +67,14 @@ func (p *pass) missingDeclarations() map[string]lang.Edit {
 	}
 	edits := map[string]lang.Edit{}
 	for _, unit := range p.units {
+		at := int32(-1)
 		v := lang.Visitor{Name: func(name lang.Name, _ bool) {
 			if !added[name.Text] {
 				return
 			}
-			delete(added, name.Text)
-			line := unit.Line // stay above the comments that belong to the statement
-			for line > 1 && p.file.Skipped(line-1) && strings.TrimSpace(p.file.Slice(p.file.Line(line-1))) != "" {
-				line--
+			if delete(added, name.Text); at < 0 {
+				at = aboveComments(p.file, unit.Line)
 			}
-			if line == 1 && !strings.Contains(p.file.Slice(p.file.Line(unit.Line-1)), "limn:") {
-				line = unit.Line // those that open the file are about all of it
-			}
-			at := p.file.Line(line).Start
 			edits[name.Text] = lang.Edit{
 				Span: lang.Span{Start: at, End: at},
 				Text: "remember a list called " + name.Text + ` with "none"` + p.file.LineEnd(),
@@ -88,6 +83,19 @@ func (p *pass) missingDeclarations() map[string]lang.Edit {
 		v.Walk(unit)
 	}
 	return edits
+}
+
+// aboveComments returns where to insert a line before line n without parting it from its comments.
+func aboveComments(f *lang.File, n int) int32 {
+	first := n
+	for first > 1 && f.Skipped(first-1) && strings.TrimSpace(f.Slice(f.Line(first-1))) != "" {
+		first--
+	}
+	// Those that open the file are about all of it, unless they switch a rule off for the line.
+	if first == 1 && !strings.Contains(f.Slice(f.Line(n-1)), "limn: ignore ") {
+		first = n
+	}
+	return f.Line(first).Start
 }
 
 // blockIndents gives, for each line under a `when`, the indent of that block's

@@ -86,31 +86,40 @@ func circularSources(p *pass) {
 }
 
 func replacedSources(p *pass) {
-	// Citations pass to a source's successor for as long as that bears them out.
-	carried := map[*runtime.Symbol][]*contracts.Citation{}
+	// Quotations pass to a source's successor for as long as that bears them out.
+	carried := map[*runtime.Symbol]map[string]*contracts.Citation{}
 	for _, e := range p.contract.Events {
 		if e.Kind != runtime.Stored || e.Replaced == nil || e.Statement == nil || e.Statement == e.Replaced.Origin {
 			continue
 		}
-		citations := append(carried[e.Replaced], p.holdingCitations()[e.Replaced]...)
-		if citations == nil {
+		citations := carried[e.Replaced]
+		for _, c := range p.holdingCitations()[e.Replaced] {
+			if citations == nil {
+				citations = map[string]*contracts.Citation{}
+			}
+			citations[c.Quote] = c
+		}
+		if citations == nil || p.ctx.Err() != nil {
 			continue
 		}
-		before, after := e.Replaced.Binding, e.Symbol.Binding
-		lost := -1
-		if before == nil || after == nil || before.Path != after.Path {
-			lost = slices.IndexFunc(citations, func(c *contracts.Citation) bool { return !p.bearsOut(e.Symbol, c.Quote) })
+		var lost *contracts.Citation // the earliest
+		if before, after := e.Replaced.Binding, e.Symbol.Binding; before == nil || after == nil || before.Path != after.Path {
+			for _, c := range citations {
+				if (lost == nil || c.Span.Start < lost.Span.Start) && !p.bearsOut(e.Symbol, c.Quote) {
+					lost = c
+				}
+			}
 		}
-		if lost < 0 {
+		if lost == nil {
 			carried[e.Symbol] = citations
 			continue
 		}
 		hint := "give the new source a name of its own"
-		if citesPlaceholder(citations[lost]) {
+		if citesPlaceholder(lost) {
 			hint = "delete the placeholder and its citation"
 		}
-		p.report(e.Statement.Span, "this replaces "+quoted(e.Symbol.Name)+" with a text that lacks "+inQuotes(citations[lost].Quote)+
-			", cited on line "+strconv.Itoa(citations[lost].Line), hint)
+		p.report(e.Statement.Span, "this replaces "+quoted(e.Symbol.Name)+" with a text that lacks "+inQuotes(lost.Quote)+
+			", cited on line "+strconv.Itoa(lost.Line), hint)
 	}
 }
 

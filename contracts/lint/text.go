@@ -2,6 +2,7 @@ package lint
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/lang"
@@ -10,8 +11,19 @@ import (
 
 // This file checks the characters of a contract, whatever they are part of.
 
+// scanAhead looks for credentials while the contract runs, since that needs
+// only the text and takes longer than all the other rules.
+func scanAhead(text string) func() []secret.Finding {
+	scan := sync.OnceValue(func() []secret.Finding { return secret.Scan(text) })
+	go func() {
+		defer func() { _ = recover() }() // scan panics again for the caller, who can contain it
+		scan()
+	}()
+	return scan
+}
+
 func credentials(p *pass) {
-	for _, found := range secret.Scan(p.file.Text) {
+	for _, found := range p.secrets() {
 		p.report(lang.Span{Start: int32(found.Start), End: int32(found.End)}, "this looks like a credential ("+found.Kind+")",
 			"take it out, and replace it if the contract has been shared")
 	}

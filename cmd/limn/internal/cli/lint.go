@@ -155,7 +155,7 @@ func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string,
 	var result *lint.Result
 	if flags.fix || flags.diff {
 		if result, one.mended, err = lint.Fix(ctx, w, f, options); err == nil {
-			one.fixed = result.Contract.File.Text
+			one.fixed = result.File.Text
 		}
 	}
 	// A diff leaves the file as it is, so its findings are those that stand.
@@ -177,7 +177,7 @@ func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string,
 			name = inside
 		}
 	}
-	one.file, one.findings = result.Contract.File, findings.Of(filepath.ToSlash(name), result)
+	one.file, one.findings = result.File, findings.Of(filepath.ToSlash(name), result)
 	return one, nil
 }
 

@@ -50,24 +50,26 @@ type Replacement struct {
 
 // Of resolves what was found in the file at path.
 func Of(path string, result *lint.Result) []Finding {
-	c, diagnostics := result.Contract, result.Diagnostics
-	citations := make(map[lang.Span]*contracts.Citation, len(c.Citations))
-	for _, citation := range c.Citations {
-		if citation.Quote != "" {
-			citations[citation.Span] = citation
+	file, diagnostics := result.File, result.Diagnostics
+	citations := map[lang.Span]*contracts.Citation{}
+	if result.Contract != nil {
+		for _, citation := range result.Contract.Citations {
+			if citation.Quote != "" {
+				citations[citation.Span] = citation
+			}
 		}
 	}
 	found := make([]Finding, len(diagnostics))
 	occurrences := map[string]int{}
 	for i, d := range diagnostics {
-		f := Finding{Diagnostic: d, Path: path, Category: lint.Structure, Start: c.File.Position(d.Span.Start), End: c.File.Position(d.Span.End)}
+		f := Finding{Diagnostic: d, Path: path, Category: lint.Structure, Start: file.Position(d.Span.Start), End: file.Position(d.Span.End)}
 		if rule, ok := lint.Lookup(d.Rule); ok {
 			f.Category, f.Automatic = rule.Category, rule.Fixable && d.Edits != nil
 		}
 		for _, edit := range d.Edits {
-			f.Fix = append(f.Fix, Replacement{c.File.Position(edit.Span.Start), c.File.Position(edit.Span.End), edit.Text})
+			f.Fix = append(f.Fix, Replacement{file.Position(edit.Span.Start), file.Position(edit.Span.End), edit.Text})
 		}
-		f.Fixed = fixedLine(c.File, d.Edits)
+		f.Fixed = fixedLine(file, d.Edits)
 		var target string
 		if citation := citations[d.Span]; citation != nil {
 			f.Quote, target = citation.Quote, citation.Source+" "+citation.Quote
@@ -75,7 +77,7 @@ func Of(path string, result *lint.Result) []Finding {
 				f.Nearest = citation.Nearest.Text
 			}
 		} else {
-			target = statementText(c.File, f.Start.Line)
+			target = statementText(file, f.Start.Line)
 		}
 		f.Key = key(&f, target)
 		if occurrences[f.Key]++; occurrences[f.Key] > 1 {

@@ -216,7 +216,7 @@ const patience = time.Second
 func (s *snapshot) view(ctx context.Context) *view {
 	select {
 	case <-s.done:
-		if s.result == nil {
+		if s.result == nil || s.result.Contract == nil {
 			break
 		}
 		v := &view{snapshot: s, vocabulary: s.vocabulary(), diagnostics: s.result.Diagnostics, contract: s.result.Contract}

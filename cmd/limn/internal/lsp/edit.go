@@ -56,7 +56,7 @@ func (s *snapshot) codeActions(ctx context.Context, params *documentParams) []co
 		ctx, cancel := context.WithTimeout(ctx, 2*patience)
 		defer cancel()
 		if result, _, err := lint.Fix(ctx, s.workspace, s.file, s.options); err == nil {
-			fixes = append(fixes, action("Apply all safe fixes", kindFixAll, s.text.editsTo(result.Contract.File.Text)))
+			fixes = append(fixes, action("Apply all safe fixes", kindFixAll, s.text.editsTo(result.File.Text)))
 		}
 	}
 	return append(fixes, exemptions...)
