@@ -59,7 +59,8 @@ cite "keeps 7 days" from plan
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	command := exec.CommandContext(ctx, nvim, "--headless", "-n", "-i", "NONE", "-u", setUp, "-l", "session.lua")
-	command.Dir, command.Env, command.Stderr = s.project, append(s.env, "PATH="+filepath.Dir(binary)), t.Output()
+	s.env = append(s.env, "PATH="+filepath.Dir(binary))
+	command.Dir, command.Env, command.Stderr = s.project, s.env, t.Output()
 	out, err := command.Output()
 	const want = `diagnostic curly-quotes at “ready”
 fixed show "😀 队列" and show "ready"

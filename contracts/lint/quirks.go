@@ -251,7 +251,7 @@ func inertDates(p *pass) {
 	if symbol := p.contract.Symbol("today"); symbol != nil && symbol.Type == runtime.TypeDate {
 		today = symbol.Value().String()
 	}
-	real := func(day string) bool {
+	exists := func(day string) bool {
 		_, err := time.Parse(time.DateOnly, day)
 		return day == "" || err == nil
 	}
@@ -260,9 +260,9 @@ func inertDates(p *pass) {
 		rule, _ := s.Action.(*lang.Rule)
 		switch {
 		case s.Starting == "" && s.Until == "":
-		case !real(s.Starting):
+		case !exists(s.Starting):
 			p.report(s.Span, "there is no such day as "+s.Starting, "write the date without quotes, and a run checks it")
-		case !real(s.Until):
+		case !exists(s.Until):
 			p.report(s.Span, "there is no such day as "+s.Until, "write the date without quotes, and a run checks it")
 		case rule == nil || today == "":
 		case s.Until != "" && s.Until < today:
