@@ -74,10 +74,10 @@ func linesOnlyIn(f, other *lang.File) []int {
 	return only
 }
 
+// listed shows the last of lines, since a contract's opening matters least.
 func listed(lines []string) string {
-	text := "\n  " + strings.Join(lines[:min(len(lines), shownLines)], "\n  ")
-	if len(lines) > shownLines {
-		text += fmt.Sprintf("\n  and %d more", len(lines)-shownLines)
+	if hidden := len(lines) - shownLines; hidden > 0 {
+		lines = append([]string{fmt.Sprintf("(%d earlier ones, then)", hidden)}, lines[hidden:]...)
 	}
-	return text
+	return "\n  " + strings.Join(lines, "\n  ")
 }

@@ -223,7 +223,8 @@ func (g *gate) literalItem(e lang.Expr) (string, bool) {
 	case *lang.Number, *lang.Date:
 		return lang.ExprString(e), true
 	case *lang.Word:
-		if s := g.base.Symbol(e.Text); s != nil {
+		// Whoever names a locked decision means the decision, not the word "locked".
+		if s := g.base.Symbol(e.Text); s != nil && !isLocked(s) {
 			return s.Value().String(), s.Binding == nil
 		}
 		return e.Text, true

@@ -7,6 +7,8 @@ import "github.com/limn-lang/limn/lang"
 const (
 	maxSteps     = 50_000_000
 	bytesPerStep = 16
+	// stepsPerAppend covers a growing list being moved.
+	stepsPerAppend = 12
 	// reserveSteps lets the lines after an endless loop still be checked.
 	reserveSteps = 1_000_000
 	// pollSteps is how often a run looks whether it has been cancelled.

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -164,7 +165,7 @@ func (in *Interpreter) similarItem(item Value, list *List) string {
 func (in *Interpreter) add(name lang.Name, item Value, retagEmpty bool) *fault {
 	s, list, problem := in.list(name)
 	if problem == nil {
-		problem = in.admit(item, name.Span)
+		problem = cmp.Or(in.spend(stepsPerAppend, name.Span), in.admit(item, name.Span))
 	}
 	if problem != nil {
 		return problem

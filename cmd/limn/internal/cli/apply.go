@@ -100,6 +100,8 @@ func (a *app) printOutcome(t target, input *lang.File, out *contracts.Outcome) {
 	switch {
 	case !out.Accepted:
 		a.note("nothing was recorded")
+	case out.Recorded == nil && out.Created:
+		a.say("opened session %s, with nothing new to record", t.id)
 	case out.Recorded == nil && out.Unchanged > 0:
 		a.say("nothing to record: session %s already has it", t.id)
 	case out.Recorded == nil:

@@ -102,7 +102,11 @@ and carries their decisions into the next session.
 		a.mcpCommand(),
 		a.statuslineCommand(),
 	)
-	root.AddCommand(unsupported("build"), unsupported("inspect"))
+	root.AddCommand(
+		unsupported("build", "making standalone executables"),
+		unsupported("inspect", "reading standalone executables"),
+		unsupported("check", "the solver-based checker"),
+	)
 	return root
 }
 
@@ -124,12 +128,12 @@ func notAFile(root *cobra.Command, args []string) error {
 	return nil
 }
 
-// unsupported stands in for a command of the reference that limn leaves out.
-func unsupported(name string) *cobra.Command {
+// unsupported stands in for a part of the reference that limn leaves out.
+func unsupported(name, feature string) *cobra.Command {
 	return &cobra.Command{
 		Use: name, Hidden: true, DisableFlagParsing: true,
 		RunE: func(*cobra.Command, []string) error {
-			return fmt.Errorf("`%s` is for standalone executables, which are outside the subset of Liminate that limn supports; run the contract with `limn run FILE`", name)
+			return fmt.Errorf("%s is outside the subset of Liminate that limn supports; try `limn run`, `limn cite` or `limn lint`", feature)
 		},
 	}
 }
