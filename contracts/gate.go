@@ -218,7 +218,7 @@ func (g *gate) takeCorrections(unit *lang.Unit) {
 func (g *gate) conclude() error {
 	s := g.session
 	var next *Contract
-	if g.errors == 0 && (g.lines != nil || g.edits != nil || s.edited() || s.file == nil && !g.CorrectionsOnly) {
+	if g.errors == 0 && (g.lines != nil || g.edits != nil || s.edited() || s.file == nil && g.out.Unchanged > 0) {
 		var err error
 		if next, err = g.assemble(); err != nil {
 			return err

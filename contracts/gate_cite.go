@@ -167,17 +167,17 @@ func (g *gate) storedBinding(source *runtime.Symbol) *boundLine {
 		return nil
 	}
 	bound := &boundLine{passages: value.Value, value: value.Span}
-	if value.Value == "none" && !g.citedPlaceholder(source) {
+	if value.Value == noPassages && !g.citedValue(source) {
 		bound.passages = ""
 	}
 	g.bound[source] = bound
 	return bound
 }
 
-// citedPlaceholder reports whether a value of "none" is a real passage.
-func (g *gate) citedPlaceholder(source *runtime.Symbol) bool {
+// citedValue reports whether a citation rests on the source's value, which is then a real passage.
+func (g *gate) citedValue(source *runtime.Symbol) bool {
 	for made := range g.made {
-		if made.source == source.Name && strings.Contains("none", made.quote) {
+		if made.source == source.Name && strings.Contains(source.Value().String(), made.quote) {
 			return true
 		}
 	}

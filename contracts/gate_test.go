@@ -146,7 +146,7 @@ func FuzzGate(f *testing.F) {
 			t.Skip(err) // a limit
 		}
 		c, err := w.Open(t.Context(), "s")
-		if (err == nil) != out.Accepted {
+		if (err == nil) != out.Created {
 			t.Fatalf("opening gives %v after %+v", err, out)
 		}
 		for i := 0; err == nil && i < len(c.Results); i++ {

@@ -93,10 +93,13 @@ func textStatement(name, value string) string {
 
 func listStatement(name string) string { return "remember a list called " + name + ` with "none"` }
 
+// noPassages is the value of a bound source that has not been cited.
+const noPassages = "none"
+
 // pinStatement is a bound source as limn writes it: its value is the passages cited so far.
 func pinStatement(name, passages string, b runtime.Binding) string {
 	if passages == "" {
-		passages = "none"
+		passages = noPassages
 	}
 	return "remember a source called " + name + ` with "` + passages + `" because "` + b.String() + `"`
 }

@@ -45,7 +45,7 @@ func decodeDocument(text string) (Literal, error) {
 	decoder.UseNumber()
 	value, err := decode(decoder, 0)
 	if err == nil {
-		if _, err = decoder.Token(); err == io.EOF {
+		if _, err = decoder.Token(); errors.Is(err, io.EOF) {
 			return value, nil
 		}
 		err = errors.New("more follows the closing brace")

@@ -54,6 +54,7 @@ type app struct {
 	diagnostics report.Printer // stderr, kept in order with out
 	stdin       *bufio.Reader
 	root        string
+	asked       lang.Span // the condition that a person was last asked to confirm
 	workspace   func() (*contracts.Workspace, error)
 }
 

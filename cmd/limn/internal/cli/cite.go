@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -78,13 +76,20 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 	case flags.in != "":
 		all = []checked{{citations: []*contracts.Citation{w.CheckQuote(ctx, flags.quote, flags.in)}}}
 	case len(paths) > 0:
-		all = inParallel(paths, func(path string) (*contracts.Contract, error) {
+		for one, err := range eachFile(paths, func(path string) (checked, error) {
 			f, err := a.read(path)
 			if err != nil {
-				return nil, err
+				return checked{}, err
 			}
-			return w.Load(ctx, f, options)
-		})
+			c, err := w.Load(ctx, f, options)
+			if err != nil {
+				return checked{}, fmt.Errorf("%s: %w", path, err)
+			}
+			return checked{file: f, citations: c.Citations}, nil
+		}) {
+			one.err = err
+			all = append(all, one)
+		}
 	default:
 		c, err := w.OpenWith(ctx, flags.session, options)
 		if errors.Is(err, contracts.ErrNoContract) {
@@ -95,30 +100,6 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 		all = []checked{{file: c.File, citations: c.Citations}}
 	}
 	return a.printCitations(all, flags)
-}
-
-// inParallel loads contracts on all cores, and returns their citations in the order given.
-func inParallel(paths []string, load func(path string) (*contracts.Contract, error)) []checked {
-	all := make([]checked, len(paths))
-	var running sync.WaitGroup
-	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		slots <- struct{}{}
-		running.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					all[i].err = fmt.Errorf("%s: %w", path, internalError(cause))
-				}
-				<-slots
-			}()
-			c, err := load(path)
-			if all[i].err = err; err == nil {
-				all[i].file, all[i].citations = c.File, c.Citations
-			}
-		})
-	}
-	running.Wait()
-	return all
 }
 
 type citeDocument struct {

@@ -109,6 +109,7 @@ func (a *app) confirm(f *lang.File, question lang.Diagnostic) bool {
 	}
 	a.diagnostics.Diagnostic(f, question)
 	fmt.Fprint(a.diagnostics.W, "Confirm? (y/n): ")
+	a.asked = question.Span
 	answer, _ := a.stdin.ReadString('\n') // no answer is no
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
 }

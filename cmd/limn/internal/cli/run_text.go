@@ -64,7 +64,9 @@ func (p *textPrinter) result(r *runtime.Result) {
 		}
 	}
 	for _, d := range r.Diagnostics {
-		p.diagnostics.Diagnostic(p.file, d)
+		if d.Severity == lang.SeverityError || d.Span != p.asked {
+			p.diagnostics.Diagnostic(p.file, d)
+		}
 	}
 	switch r.Status {
 	case runtime.Listening:
