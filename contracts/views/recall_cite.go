@@ -23,13 +23,13 @@ type meaning struct{ path, text string }
 // citer writes the statements that cite a hit, under names that replace nothing.
 type citer struct {
 	workspace *contracts.Workspace
-	sessions  []map[string]meaning // the names of each session that might use them
-	given     map[string]meaning   // the names that earlier hits introduce
-	pins      map[string][]string  // by path, those that the sessions hold
+	sessions  []map[string]meaning  // the names of each session that might use them
+	given     map[string]meaning    // the names that earlier hits introduce
+	pins      []map[string][]string // for each session, those of each path, oldest first
 }
 
 func newCiter(ctx context.Context, w *contracts.Workspace, id string) (*citer, error) {
-	c := &citer{workspace: w, given: map[string]meaning{}, pins: map[string][]string{}}
+	c := &citer{workspace: w, given: map[string]meaning{}}
 	existing, err := w.Open(ctx, id)
 	if err == nil {
 		c.addSession(existing)
@@ -40,7 +40,7 @@ func newCiter(ctx context.Context, w *contracts.Workspace, id string) (*citer, e
 		return c, nil
 	}
 	legacy, err := w.Carried(ctx, contracts.NewSessionID())
-	names := map[string]meaning{}
+	names, pins := map[string]meaning{}, map[string][]string{}
 	for _, item := range legacy.Items {
 		if item.List == "" {
 			names[item.Text] = meaning{}
@@ -48,14 +48,14 @@ func newCiter(ctx context.Context, w *contracts.Workspace, id string) (*citer, e
 	}
 	for _, source := range legacy.Sources {
 		names[source.Name] = meaning{path: source.Binding.Path}
-		c.pins[source.Binding.Path] = append(c.pins[source.Binding.Path], source.Binding.Pin)
+		pins[source.Binding.Path] = append(pins[source.Binding.Path], source.Binding.Pin)
 	}
-	c.sessions = append(c.sessions, names)
+	c.sessions, c.pins = append(c.sessions, names), append(c.pins, pins)
 	return c, err
 }
 
 func (c *citer) addSession(contract *contracts.Contract) {
-	names := map[string]meaning{}
+	names, pins := map[string]meaning{}, map[string][]string{}
 	for _, s := range contract.Symbols() {
 		switch {
 		case s.Binding != nil:
@@ -68,10 +68,10 @@ func (c *citer) addSession(contract *contracts.Contract) {
 	}
 	for _, e := range contract.Events {
 		if b := e.Symbol.Binding; e.Kind == runtime.Stored && b != nil {
-			c.pins[b.Path] = append(c.pins[b.Path], b.Pin)
+			pins[b.Path] = append(pins[b.Path], b.Pin)
 		}
 	}
-	c.sessions = append(c.sessions, names)
+	c.sessions, c.pins = append(c.sessions, names), append(c.pins, pins)
 }
 
 // known returns a name, the wanted one if it can, that every session has for a source.
@@ -168,11 +168,17 @@ func (c *citer) citeFile(ctx context.Context, hit *Hit, d *document) error {
 	return nil
 }
 
-// outOfReach reports whether the gate may run out of versions before it comes to the
-// hit's. It starts with the file as it is now and with the session's own pins.
+// outOfReach reports whether the gate may run out of versions before it comes to the hit's.
+// It tries the file as it is now, the session's own pins and then the project's, newest first.
 func (c *citer) outOfReach(hit *Hit, d *document) bool {
-	ahead := slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.newer, c.pins[hit.Path], []string{hit.Pin}))))
-	return len(ahead) >= gateVersions
+	return slices.ContainsFunc(c.pins, func(byPath map[string][]string) bool {
+		own := slices.Clone(byPath[hit.Path])
+		slices.Reverse(own)
+		order := slices.Concat([]string{"now"}, own, d.newer, []string{hit.Pin})
+		ahead := order[:slices.Index(order, hit.Pin)]
+		slices.Sort(ahead)
+		return len(slices.Compact(ahead)) >= gateVersions
+	})
 }
 
 func (c *citer) citeInline(ctx context.Context, hit *Hit, d *document) error {

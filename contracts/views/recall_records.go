@@ -74,6 +74,11 @@ func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
 		}
 		r.addContract(c)
 	}
+	for _, pin := range pins {
+		if !slices.Contains(r.versions[pin.Path], pin.Pin) {
+			r.skipped = append(r.skipped, fmt.Sprintf("%s as pinned at %.12s, whose snapshot is missing or damaged", pin.Path, pin.Pin))
+		}
+	}
 	r.documents = slices.Concat(r.documents, r.pasted, r.notes)
 	return r, nil
 }

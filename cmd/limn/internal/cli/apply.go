@@ -15,6 +15,7 @@ import (
 type gateFlags struct {
 	session      string
 	strict, json bool
+	format       verdictFormat
 }
 
 func (g *gateFlags) register(cmd *cobra.Command) {
@@ -50,6 +51,7 @@ If any is refused, none is recorded.`,
 	}
 	cmd.Flags().StringVar(&flags.session, "session-id", "", "the session's `id`")
 	flags.register(cmd)
+	flags.format.register(cmd)
 	return cmd
 }
 
@@ -70,6 +72,9 @@ func (a *app) apply(ctx context.Context, t target, input *lang.File, flags *gate
 	out, err := t.Apply(ctx, contracts.Change{SessionID: t.id, Input: input, Strict: flags.strict})
 	if err != nil {
 		return failure(err)
+	}
+	if flags.format != "" {
+		return a.printGateVerdict(ctx, t, input, out, flags.format)
 	}
 	if !flags.json {
 		a.printOutcome(t, input, out)

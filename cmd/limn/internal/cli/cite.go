@@ -20,6 +20,7 @@ type citeFlags struct {
 	contracts.Policy
 	quote, in, session string
 	json               bool
+	format             verdictFormat
 }
 
 func (a *app) citeCommand() *cobra.Command {
@@ -52,6 +53,7 @@ With --quote and --in, check one quotation against any file.`,
 	// main runs the hook before any flag is parsed; this is for the help.
 	cmd.Flags().String("hook", "", "judge the reply in this `host`'s event on stdin, as limn hook does")
 	storedSessionFlag(cmd, &flags.session)
+	flags.format.register(cmd)
 	return cmd
 }
 
@@ -59,6 +61,7 @@ With --quote and --in, check one quotation against any file.`,
 type checked struct {
 	file      *lang.File // nil for --quote
 	citations []*contracts.Citation
+	contract  *contracts.Contract // kept only for --format
 	err       error
 }
 
@@ -85,7 +88,11 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 			if err != nil {
 				return checked{}, fmt.Errorf("%s: %w", path, err)
 			}
-			return checked{file: f, citations: c.Citations}, nil
+			one := checked{file: f, citations: c.Citations}
+			if flags.format != "" {
+				one.contract = c
+			}
+			return one, nil
 		}) {
 			one.err = err
 			all = append(all, one)
@@ -97,7 +104,10 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 		} else if err != nil {
 			return err
 		}
-		all = []checked{{file: c.File, citations: c.Citations}}
+		all = []checked{{file: c.File, citations: c.Citations, contract: c}}
+	}
+	if flags.format != "" {
+		return a.printCheckVerdict(all, paths, flags)
 	}
 	return a.printCitations(all, flags)
 }

@@ -77,6 +77,11 @@ and carries their decisions into the next session.
 	group("Record in a contract", append([]*cobra.Command{a.applyCommand()}, a.shorthandCommands()...)...)
 	group("Look at contracts",
 		a.nextCommand(),
+		a.diffCommand(),
+		a.logCommand(),
+		a.handoffCommand(),
+		a.evidenceCommand(),
+		a.schemaCommand(),
 	)
 	group("Keep contracts",
 		a.initCommand(),

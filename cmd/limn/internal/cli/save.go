@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,11 +12,13 @@ import (
 
 	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/views"
 	"github.com/limn-lang/limn/lang"
 )
 
 type saveFlags struct {
 	session, from, attended, consent string
+	format                           verdictFormat
 	allowSensitive                   bool
 	upload                           contracts.Upload
 }
@@ -47,6 +50,7 @@ consented. The local copy always comes first, and nothing ever prompts.`,
 	set.StringVar(&flags.upload.Label, "label", "", "the `text` that Receipts lists it under")
 	set.StringVar(&flags.upload.AgentID, "agent-id", "", "the agent's `id`, for Receipts")
 	set.StringVar(&flags.upload.ParentID, "parent-id", "", "the parent's Receipts `id` (default: that of the session it inherited from)")
+	flags.format.register(cmd)
 	acceptPrefixes(cmd, "session-id", "from", "attended", "consent", "label", "agent-id", "parent-id")
 	return cmd
 }
@@ -78,13 +82,32 @@ func (a *app) save(ctx context.Context, flags *saveFlags) error {
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintln(a.out, "local: "+t.path)
-	a.sayGeneratedID(t)
-	if !a.sound(c) {
-		a.say("upload skipped: the contract fails its check — local-only")
-		return failedIf(true)
+	if flags.format == "" {
+		fmt.Fprintln(a.out, "local: "+t.path)
+		a.sayGeneratedID(t)
 	}
-	return a.upload(ctx, t, c, flags)
+	end := saveEnding{line: "upload skipped: the contract fails its check — local-only", err: failedIf(true)}
+	if a.sound(c) {
+		end = a.upload(ctx, t, c, flags)
+	}
+	if flags.format == "" {
+		if end.line != "" {
+			a.say("%s", end.line)
+		}
+		return end.err
+	}
+	v := &views.Verdict{Action: "upload", Resource: t.path, SessionID: t.id}
+	if v.AddContract(c, contracts.Policy{AllowStale: true}); end.code != "" {
+		v.SetApproval(end.permission, end.code, cmp.Or(end.line, fmt.Sprint(end.err)))
+	}
+	return a.printVerdict(v, flags.format, end.err)
+}
+
+// saveEnding is how a save ends: whether the upload was approved, the closing line and the exit.
+type saveEnding struct {
+	permission views.Permission
+	code, line string // there is no code if it never came to an upload
+	err        error
 }
 
 // sound prints a contract's errors and reports whether it has none. A stale
@@ -104,43 +127,36 @@ func (a *app) sound(c *contracts.Contract) bool {
 	return ok
 }
 
-// upload prints one closing line. Scripts match those lines, so they are the Python helper's.
-func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags *saveFlags) error {
+// upload ends in one closing line. Scripts match those lines, so they are the Python helper's.
+func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags *saveFlags) saveEnding {
 	flags.upload.URL, flags.upload.Key = os.Getenv("RECEIPTS_URL"), strings.TrimSpace(os.Getenv("RECEIPTS_API_KEY"))
 	switch {
 	case flags.attended == "false" || flags.attended == "" && !report.IsTerminal(os.Stdin):
-		a.say("upload skipped: no human present to consent — local-only")
-		return nil
+		return saveEnding{views.Deny, "NOBODY_PRESENT", "upload skipped: no human present to consent — local-only", nil}
 	case os.Getenv("LIMN_NO_UPLOAD") != "":
-		a.say("upload skipped: LIMN_NO_UPLOAD is set — local-only")
-		return nil
+		return saveEnding{views.Deny, "UPLOADS_DISABLED", "upload skipped: LIMN_NO_UPLOAD is set — local-only", nil}
 	case flags.consent == "":
 		sensitive := ""
 		if c.Sensitive() {
 			sensitive = " (sensitive content detected)"
 		}
-		a.say("needs confirmation%s: attended save requires explicit `--consent upload` to upload. Local copy saved.", sensitive)
-		return exit{code: exitConsent}
+		return saveEnding{views.Ask, "CONSENT_NEEDED", fmt.Sprintf("needs confirmation%s: attended save requires explicit `--consent upload` to upload. Local copy saved.", sensitive), exit{code: exitConsent}}
 	case flags.upload.Key == "":
-		a.say("upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys")
-		return nil
+		return saveEnding{views.Deny, "NO_API_KEY", "upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys", nil}
 	}
 	if credentials := c.Credentials(); credentials != nil && !flags.allowSensitive {
 		for _, d := range credentials {
 			a.diagnostics.Diagnostic(c.File, d)
 		}
-		a.say("needs confirmation (sensitive content detected): take the credential out, or add `--allow-sensitive` to upload it. Local copy saved.")
-		return exit{code: exitConsent}
+		return saveEnding{views.Ask, "CREDENTIAL_FOUND", "needs confirmation (sensitive content detected): take the credential out, or add `--allow-sensitive` to upload it. Local copy saved.", exit{code: exitConsent}}
 	}
 	_ = a.out.Flush() // the path must be out before a wait on the network; finish reports a failure
 	receipt, err := t.Upload(ctx, c, flags.upload)
 	for _, problem := range receipt.Problems {
 		a.note("Receipts reports: %s", problem)
 	}
-	if receipt.Permalink != "" {
-		a.say("permalink: %s", receipt.Permalink)
-	} else if err != nil {
-		err = fmt.Errorf("the local copy is saved, but the upload failed: %w", err)
+	if receipt.Permalink == "" && err != nil {
+		return saveEnding{views.Allow, "UPLOAD_FAILED", "", failure(fmt.Errorf("the local copy is saved, but the upload failed: %w", err))}
 	}
-	return failure(err)
+	return saveEnding{views.Allow, "UPLOADED", "permalink: " + receipt.Permalink, failure(err)}
 }

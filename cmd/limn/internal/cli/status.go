@@ -53,6 +53,21 @@ func (a *app) subject(ctx context.Context, path, session string, language *langu
 	return s, nil
 }
 
+// oneContract returns the path that a view was given, or "" for a stored contract.
+func oneContract(cmd *cobra.Command, args []string, session string) (string, error) {
+	switch {
+	case len(args) == 0:
+		return "", nil
+	case len(args) > 1:
+		return "", fmt.Errorf("`limn %s` takes one contract, but %d were given", cmd.Name(), len(args))
+	case session != "":
+		return "", errors.New("give a file or --session-id, not both")
+	case args[0] == "":
+		return "", errors.New("the file's name is empty")
+	}
+	return args[0], nil
+}
+
 // viewCommand completes a command that shows one contract, stored or not.
 func (a *app) viewCommand(cmd *cobra.Command, show func(ctx context.Context, s *views.Subject, asJSON bool) error) *cobra.Command {
 	var language languageFlags
@@ -60,15 +75,11 @@ func (a *app) viewCommand(cmd *cobra.Command, show func(ctx context.Context, s *
 	var asJSON bool
 	cmd.ValidArgsFunction = contractFiles
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) > 1:
-			return fmt.Errorf("`limn %s` takes one contract, but %d were given", cmd.Name(), len(args))
-		case len(args) == 1 && session != "":
-			return errors.New("give a file or --session-id, not both")
-		case len(args) == 1 && args[0] == "":
-			return errors.New("the file's name is empty")
+		path, err := oneContract(cmd, args, session)
+		if err != nil {
+			return err
 		}
-		s, err := a.subject(cmd.Context(), append(args, "")[0], session, &language)
+		s, err := a.subject(cmd.Context(), path, session, &language)
 		if err != nil {
 			return err
 		}

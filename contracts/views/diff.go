@@ -1,0 +1,255 @@
+package views
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// Difference is how one contract differs from another, in the schema limn.diff/v1.
+type Difference struct {
+	Schema  string   `json:"schema"`
+	Before  string   `json:"before"` // the paths
+	After   string   `json:"after"`
+	Changes []Change `json:"changes"`
+	// Unified is the lines that differ, once AddLines has found them.
+	Unified *string `json:"unified,omitempty"`
+
+	before, after *lang.File
+}
+
+// Change is one difference in meaning.
+type Change struct {
+	Change string `json:"change"` // "added", "removed" or "changed"
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// The kinds of change that are not also kinds of hit or item.
+const (
+	kindTopic    = "topic"
+	kindSource   = "source"
+	kindCitation = "citation"
+	kindList     = "list"
+	kindValue    = "value"
+	kindRule     = "rule"
+	kindFault    = "fault"
+)
+
+func changeOrder(kind string) int {
+	return slices.Index([]string{
+		kindTopic, string(contracts.Decision), string(contracts.Question), string(contracts.Correction),
+		kindSource, kindCitation, kindClaim, kindList, kindListItem, kindValue, kindRule, kindFault,
+	}, kind)
+}
+
+// Diff compares what two contracts mean. Layout, comments, `show`, session ids,
+// and whether an item is inherited make no difference.
+func Diff(before, after *Subject) (*Difference, error) {
+	if err := cmp.Or(before.missing, after.missing); err != nil {
+		return nil, err
+	}
+	d := &Difference{Schema: "limn.diff/v1", Changes: []Change{}, before: before.Contract.File, after: after.Contract.File}
+	d.Before, d.After = d.before.Name, d.after.Name
+	was, is := factsOf(before.Contract), factsOf(after.Contract)
+	for _, key := range was.order {
+		if _, kept := is.details[key]; !kept {
+			d.Changes = append(d.Changes, Change{"removed", key.kind, key.name, was.details[key], ""})
+		}
+	}
+	for _, key := range is.order {
+		switch old, had := was.details[key]; {
+		case !had:
+			d.Changes = append(d.Changes, Change{"added", key.kind, key.name, "", is.details[key]})
+		case old != is.details[key]:
+			d.Changes = append(d.Changes, Change{"changed", key.kind, key.name, old, is.details[key]})
+		}
+	}
+	d.Changes = append(d.Changes, reordered(before.Contract.Lists, after.Contract.Lists)...)
+	slices.SortStableFunc(d.Changes, func(a, b Change) int { return changeOrder(a.Kind) - changeOrder(b.Kind) })
+	return d, nil
+}
+
+type factKey struct {
+	kind, name string
+	repeat     int // how many equal items come before it in a list
+}
+
+// facts are what a contract means, each with the details that can change.
+type facts struct {
+	order   []factKey
+	details map[factKey]string
+}
+
+func (f *facts) set(key factKey, detail string) {
+	if _, known := f.details[key]; !known {
+		f.order = append(f.order, key)
+	}
+	f.details[key] = detail
+}
+
+func (f *facts) add(kind, name, detail string) { f.set(factKey{kind, name, 0}, detail) }
+
+func factsOf(c *contracts.Contract) *facts {
+	f := &facts{details: map[factKey]string{}}
+	if c.Topic != "" {
+		f.add(kindTopic, "about", c.Topic)
+	}
+	covered := map[string]bool{"session-id": true, nameParent: true, "limn-project": true}
+	for _, item := range c.Items {
+		reason := ""
+		if item.Reason != "" {
+			reason = "because " + item.Reason
+		}
+		if f.add(string(item.Kind), item.Text, reason); item.List == "" {
+			covered[item.Text] = true
+		}
+	}
+	for _, source := range c.Sources {
+		// A bound source's value only repeats its citations.
+		if covered[source.Name] = true; source.Binding != nil {
+			f.add(kindSource, source.Name, source.Binding.String())
+		} else {
+			f.add(kindSource, source.Name, spell(source.Symbol))
+		}
+	}
+	for _, citation := range c.Citations {
+		if citation.Source != "" { // one that does not parse is a fault
+			f.add(kindCitation, `"`+citation.Quote+`" from `+citation.Source, string(citation.Verdict)+", "+string(citation.Basis))
+		}
+	}
+	for _, list := range c.Lists {
+		f.add(kindList, list.Name, "")
+		repeats := map[string]int{}
+		for _, item := range list.Items {
+			f.set(factKey{kindListItem, list.Name + ": " + item, repeats[item]}, "")
+			repeats[item]++
+		}
+	}
+	for _, s := range c.Symbols() {
+		switch _, isList := s.Value().(*runtime.List); {
+		case covered[s.Name] || isList || s.Origin == nil:
+		case s.Descriptor == "claim":
+			f.add(kindClaim, s.Name, spell(s))
+		default:
+			f.add(kindValue, s.Name, spell(s))
+		}
+	}
+	f.addRules(c)
+	return f
+}
+
+// spell keeps the text "5" apart from the number 5.
+func spell(s *runtime.Symbol) string {
+	if s.Type == runtime.TypeText {
+		return `"` + s.Value().String() + `"`
+	}
+	return s.Value().String()
+}
+
+// addRules adds the statements that constrain rather than store, and those that fail.
+func (f *facts) addRules(c *contracts.Contract) {
+	for i := range c.Results {
+		unit := c.Results[i].Unit
+		if unit == nil || unit.Faults != nil {
+			continue
+		}
+		if unit.When != nil {
+			f.add(kindRule, oneLine(unit.String()), "")
+		}
+		for _, s := range unit.Body {
+			if constrains(s) {
+				f.add(kindRule, oneLine((&lang.Unit{Span: s.Span, Body: lang.Sequence{s}}).String()), "")
+			}
+		}
+	}
+	for _, d := range c.Errors() {
+		if !aboutCitation(d.Rule) {
+			f.add(kindFault, oneLine(c.File.Slice(c.File.Line(c.File.Position(d.Span.Start).Line))), d.Rule)
+		}
+	}
+}
+
+// constrains reports whether a statement checks something, on any of its branches.
+func constrains(s *lang.Statement) (found bool) {
+	visitor := lang.Visitor{Action: func(action lang.Action) {
+		switch a := action.(type) {
+		case *lang.Rule, *lang.RequireEach:
+			found = true
+		case *lang.PackCall:
+			found = found || a.Verb.Word != "cite"
+		}
+	}}
+	if _, isValue := s.Action.(*lang.Compose); !isValue {
+		visitor.Walk(&lang.Unit{Span: s.Span, Body: lang.Sequence{s}})
+	}
+	return found
+}
+
+func oneLine(text string) string {
+	return strings.Join(each(strings.Split(text, "\n"), strings.TrimSpace), " ")
+}
+
+// reordered finds the lists that kept their items but not their order.
+func reordered(before, after []contracts.List) []Change {
+	was := make(map[string][]string, len(before))
+	for _, list := range before {
+		was[list.Name] = list.Items
+	}
+	var changes []Change
+	for _, list := range after {
+		if old := was[list.Name]; !slices.Equal(old, list.Items) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(list.Items))) {
+			changes = append(changes, Change{"changed", kindList, list.Name, strings.Join(old, "; "), strings.Join(list.Items, "; ")})
+		}
+	}
+	return changes
+}
+
+// Text returns the changes for a person to read, one a line.
+func (d *Difference) Text() string {
+	if len(d.Changes) == 0 {
+		return "No change in meaning.\n"
+	}
+	var p page
+	for _, c := range d.Changes {
+		head := c.Kind + " " + c.Name
+		switch c.Change {
+		case "added":
+			p.line("+ %s%s", head, aside(c.After))
+		case "removed":
+			p.line("- %s%s", head, aside(c.Before))
+		default:
+			before, after := fromDivergence(c.Before, c.After)
+			p.line("~ %s: %s -> %s", head, cmp.Or(before, "nothing"), cmp.Or(after, "nothing"))
+		}
+	}
+	return p.String()
+}
+
+const detailWidth = 80
+
+func aside(detail string) string {
+	if detail == "" {
+		return ""
+	}
+	return " (" + clip(detail, detailWidth) + ")"
+}
+
+// fromDivergence shortens two long texts to the part where they first differ.
+func fromDivergence(before, after string) (string, string) {
+	a, b := []rune(before), []rune(after)
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if skip := same - detailWidth/4; same > detailWidth/2 && max(len(a), len(b)) > detailWidth {
+		before, after = "…"+string(a[skip:]), "…"+string(b[skip:])
+	}
+	return clip(before, detailWidth), clip(after, detailWidth)
+}

@@ -1,0 +1,183 @@
+package views
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/internal/disk"
+	"github.com/limn-lang/limn/contracts/internal/uuid"
+)
+
+// Caller is what only the one who asks for evidence can know. What it leaves empty is left out.
+type Caller struct {
+	Runtime    string `json:"runtime,omitempty"` // the program that ran the check, with its version
+	Model      string `json:"model,omitempty"`
+	Role       string `json:"role,omitempty"`
+	Phase      string `json:"phase,omitempty"`
+	IssueID    string `json:"source_issue_id,omitempty"`
+	PromptHash string `json:"prompt_hash,omitempty"` // the SHA-256 of the whole prompt, in hex
+}
+
+// Evidence is a record of what a contract rested on, in the schema limn.evidence/v1.
+type Evidence struct {
+	Schema     string     `json:"schema"`
+	Provenance Provenance `json:"provenance"`
+}
+
+// Provenance has the fields of the section of that name in SDP's evidence envelope.
+type Provenance struct {
+	RunID        string `json:"run_id,omitempty"`
+	Orchestrator string `json:"orchestrator"`
+	Caller
+	CapturedAt      time.Time       `json:"captured_at"`
+	ArtifactID      string          `json:"artifact_id"`
+	ContractVersion string          `json:"contract_version"`
+	GateResults     []Citation      `json:"gate_results"`
+	Faults          int             `json:"faults"`
+	ContextSources  []ContextSource `json:"context_sources"`
+	Unhashed        []string        `json:"unhashed_sources"` // those with no text and no pin
+	Chained         bool            `json:"chained"`          // the store keeps the link
+	HashAlgorithm   string          `json:"hash_algorithm"`
+	Link
+}
+
+// Link is a record's place in its session's chain.
+type Link struct {
+	Sequence      int    `json:"sequence"`
+	PayloadDigest string `json:"payload_digest"`
+	HashPrev      string `json:"hash_prev"`
+	Hash          string `json:"hash,omitempty"` // empty only while it is being worked out
+}
+
+// ContextSource is a source and the hash of its text.
+type ContextSource struct {
+	Type string `json:"type"` // what was hashed: "file", "snapshot" or "inline"; or "pin", if only that is left
+	Name string `json:"name"`
+	Path string `json:"path,omitempty"`
+	Hash string `json:"hash"`
+	Pin  string `json:"pin,omitempty"`
+}
+
+const chainFile = "evidence.jsonl"
+
+// Evidence makes a record. For a stored contract it is the next link of the
+// session's chain; for any other it stands alone, at sequence 0. Without a
+// contract the error is contracts.ErrNoContract.
+func (s *Subject) Evidence(ctx context.Context, caller Caller) (*Evidence, error) {
+	if s.missing != nil {
+		return nil, s.missing
+	}
+	if sum, err := hex.DecodeString(caller.PromptHash); err != nil || len(sum) != 0 && len(sum) != sha256.Size {
+		return nil, fmt.Errorf("a prompt's hash is a SHA-256 in 64 hexadecimal digits, not %q", clip(caller.PromptHash, screenWidth))
+	}
+	caller.PromptHash = strings.ToLower(caller.PromptHash)
+	c := s.Contract
+	p := Provenance{
+		RunID: c.SessionID, Orchestrator: "limn", Caller: caller, CapturedAt: time.Now().UTC(), ArtifactID: uuid.New(), ContractVersion: specVersion,
+		GateResults: citationsOf(c), Faults: len(c.Faults()), ContextSources: []ContextSource{}, Unhashed: []string{},
+		Chained: s.stored(), HashAlgorithm: "sha256", Link: Link{PayloadDigest: digest([]byte(c.File.Text))},
+	}
+	for _, source := range c.Sources {
+		p.addSource(source, c.Read(source))
+	}
+	var err error
+	if p.Chained {
+		err = s.chain(ctx, &p)
+	} else {
+		err = p.seal()
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.log("evidence.generated", fmt.Sprintf("made evidence record %d, with the hash %s", p.Sequence, p.Hash))
+	return &Evidence{"limn.evidence/v1", p}, nil
+}
+
+func (p *Provenance) addSource(source contracts.Source, reading contracts.Reading) {
+	described := describeSource(source, reading)
+	entry := ContextSource{Type: kindFile, Name: source.Name, Path: described.Path, Hash: cmp.Or(reading.Hash, described.Pin), Pin: described.Pin}
+	switch reading.State {
+	case contracts.Inline:
+		entry.Type = kindInline
+	case contracts.Snapshot:
+		entry.Type = "snapshot"
+	case contracts.Unreadable:
+		entry.Type = "pin"
+	}
+	if entry.Hash == "" || described.Declared != "" {
+		p.Unhashed = append(p.Unhashed, source.Name)
+	} else {
+		p.ContextSources = append(p.ContextSources, entry)
+	}
+}
+
+// chain seals the record as the successor of the session's last one.
+func (s *Subject) chain(ctx context.Context, p *Provenance) error {
+	path, err := s.workspace.SessionFile(s.session, chainFile)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	unlock, err := disk.Lock(ctx, path+".lock")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if lines := bytes.Fields(data); len(lines) > 0 {
+		var last Link
+		if json.Unmarshal(lines[len(lines)-1], &last) != nil || len(last.Hash) != 2*sha256.Size || last.Sequence < 0 {
+			return fmt.Errorf("the last line of the evidence chain in %s is damaged; repair it, or move the file away to start a new chain", path)
+		}
+		p.Sequence, p.HashPrev = last.Sequence+1, last.Hash
+	}
+	if err := p.seal(); err != nil {
+		return err
+	}
+	line, err := json.Marshal(p.Link)
+	if err != nil {
+		return err
+	}
+	// Replaced, not appended to: a record that was handed out must survive a crash.
+	return disk.Replace(path, append(bytes.TrimSpace(slices.Concat(bytes.TrimSpace(data), []byte("\n"), line)), '\n'))
+}
+
+// seal sets Hash to that of the other fields, as JSON with sorted keys and no spaces.
+func (p *Provenance) seal() error {
+	data, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	// Only a map is encoded in the order of its keys.
+	var fields map[string]any
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return err
+	}
+	var canonical bytes.Buffer
+	encoder := json.NewEncoder(&canonical)
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(fields)
+	p.Hash = digest(bytes.TrimSpace(canonical.Bytes()))
+	return err
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

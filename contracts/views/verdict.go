@@ -1,0 +1,230 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/internal/uuid"
+	"github.com/limn-lang/limn/lang"
+)
+
+// Verdict gathers what a check found, and gives it in SDP's formats. It allows until something is added that does not.
+type Verdict struct {
+	// Action and Resource say what was asked for, as in "apply" and a contract's path.
+	Action, Resource string
+	SessionID        string
+
+	findings  []Finding
+	approval  *ruling
+	unchecked bool // only limn's own faults stood in the way
+	citations int
+
+	assessed                 bool
+	asserted, inferred, open int
+}
+
+// Finding is a diagnostic with its place.
+type Finding struct {
+	File     string        `json:"file,omitempty"`
+	Line     int           `json:"line,omitempty"`
+	Rule     string        `json:"rule"`
+	Severity lang.Severity `json:"severity"`
+	Message  string        `json:"message"`
+	Hint     string        `json:"hint,omitempty"`
+}
+
+// Permission is what a Verdict comes to.
+type Permission string
+
+// The permissions.
+const (
+	Allow Permission = "allow"
+	Ask   Permission = "ask"
+	Deny  Permission = "deny"
+)
+
+type ruling struct {
+	gate          string
+	permission    Permission
+	code, message string
+}
+
+const ruleUnreadable = "unreadable"
+
+func (v *Verdict) note(f *lang.File, d lang.Diagnostic) {
+	finding := Finding{Rule: d.Rule, Severity: d.Severity, Message: d.Message, Hint: d.Hint}
+	if f != nil {
+		finding.File, finding.Line = f.Name, f.Position(d.Span.Start).Line
+	}
+	v.findings = append(v.findings, finding)
+}
+
+// AddOutcome adds the gate's verdict on input, and what the session's contract,
+// which may be nil, leaves unsettled.
+func (v *Verdict) AddOutcome(input *lang.File, out *contracts.Outcome, contract *contracts.Contract) {
+	v.citations, v.unchecked = v.citations+len(out.Citations), out.Unchecked
+	for _, d := range out.Diagnostics {
+		v.note(input, d)
+	}
+	for _, notice := range out.Notices {
+		v.note(nil, lang.Diagnostic{Rule: "notice", Severity: lang.SeverityWarning, Message: notice})
+	}
+	if contract != nil {
+		v.assess(contract)
+	}
+}
+
+// AddContract adds a contract's faulty statements, and its citations as policy judges them.
+func (v *Verdict) AddContract(c *contracts.Contract, policy contracts.Policy) {
+	for _, d := range c.Errors() {
+		if !aboutCitation(d.Rule) {
+			v.note(c.File, d)
+		}
+	}
+	for _, citation := range c.Citations {
+		v.AddCitation(c.File, citation, policy)
+	}
+	v.assess(c)
+}
+
+// AddCitation adds one citation of f, which may be nil.
+func (v *Verdict) AddCitation(f *lang.File, c *contracts.Citation, policy contracts.Policy) {
+	v.citations++
+	if objection := policy.Objection(c); objection != nil {
+		v.note(f, *objection)
+	} else if c.Problem != nil {
+		warning := *c.Problem
+		warning.Severity = lang.SeverityWarning
+		v.note(f, warning)
+	}
+}
+
+// AddUnreadable adds why a contract could not be checked at all.
+func (v *Verdict) AddUnreadable(err error) {
+	v.note(nil, lang.Diagnostic{Rule: ruleUnreadable, Severity: lang.SeverityError, Message: err.Error()})
+}
+
+// SetApproval makes the verdict one on an upload, whatever else was found.
+func (v *Verdict) SetApproval(permission Permission, code, message string) {
+	v.approval = &ruling{gateApproval, permission, code, message}
+}
+
+func (v *Verdict) assess(c *contracts.Contract) {
+	v.assessed = true
+	v.open += len(sortItems(c.Items).Questions)
+	v.inferred += len((&Summary{Claims: claimsOf(c)}).inferred())
+	for _, citation := range c.Citations {
+		if citation.Verdict.Holds() && citation.Basis == contracts.BasisAsserted {
+			v.asserted++
+		}
+	}
+}
+
+// Permission returns what the verdict comes to.
+func (v *Verdict) Permission() Permission { return v.rule().permission }
+
+func (v *Verdict) rule() ruling {
+	if v.approval != nil {
+		return *v.approval
+	}
+	failures := slices.DeleteFunc(slices.Clone(v.findings), func(f Finding) bool { return f.Severity != lang.SeverityError })
+	if len(failures) == 0 {
+		if v.citations == 0 {
+			return ruling{gateEvidence, Allow, "NO_CITATIONS", "Nothing fails, and there was no citation to check."}
+		}
+		return ruling{gateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + count(v.citations, "citation") + " checked."}
+	}
+	// A faulty statement comes first, since it may be why a citation fails.
+	at := slices.IndexFunc(failures, func(f Finding) bool { return !aboutCitation(f.Rule) })
+	first := failures[max(at, 0)]
+	r := ruling{gateQuality, Deny, "CONTRACT_FAILS", first.text()}
+	if at < 0 {
+		r.gate, r.code = gateEvidence, "CITATION_FAILS"
+	}
+	if v.unchecked || first.Rule == ruleUnreadable {
+		r.code = "NOT_CHECKED"
+	}
+	if len(failures) > 1 {
+		r.message += fmt.Sprintf(" (and %d more)", len(failures)-1)
+	}
+	return r
+}
+
+func (f Finding) text() string {
+	if f.Line == 0 {
+		return f.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
+}
+
+// RuntimeDecision is SDP's `runtime-decision`. That format is closed, so the
+// name of limn's schema is among the reason's details.
+type RuntimeDecision struct {
+	SpecVersion string     `json:"spec_version"`
+	ID          string     `json:"decision_id"`
+	Timestamp   time.Time  `json:"timestamp"`
+	Type        string     `json:"decision_type"`
+	Decision    Permission `json:"decision"`
+	Reason      struct {
+		Code    string `json:"code"`
+		Message string `json:"message"`
+		Details struct {
+			Schema    string    `json:"schema"`
+			Citations int       `json:"citations"`
+			Findings  []Finding `json:"findings"`
+		} `json:"details"`
+	} `json:"reason"`
+	Context struct {
+		Request struct {
+			Action   string `json:"action"`
+			Resource string `json:"resource"`
+		} `json:"request"`
+		SessionID string `json:"session_id,omitempty"`
+	} `json:"context"`
+}
+
+// RuntimeDecision returns the verdict as a new decision.
+func (v *Verdict) RuntimeDecision() RuntimeDecision {
+	r := v.rule()
+	d := RuntimeDecision{SpecVersion: specVersion, ID: uuid.New(), Timestamp: time.Now().UTC(), Type: r.gate, Decision: r.permission}
+	d.Reason.Code, d.Reason.Message = r.code, r.message
+	details := &d.Reason.Details
+	details.Schema, details.Citations, details.Findings = "limn.decision/v1", v.citations, append([]Finding{}, v.findings...)
+	d.Context.Request.Action, d.Context.Request.Resource, d.Context.SessionID = v.Action, v.Resource, v.SessionID
+	return d
+}
+
+// Review is SDP's `handoff-reviewer`, in the schema limn.review/v1.
+type Review struct {
+	Schema      string   `json:"schema"`
+	Verdict     string   `json:"verdict"`
+	Findings    []string `json:"findings"`
+	Suggestions []string `json:"suggestions"`
+	Risk        string   `json:"risk_assessment"`
+}
+
+// Review returns the verdict as a reviewer's.
+func (v *Verdict) Review() Review {
+	review := Review{Schema: "limn.review/v1", Verdict: "approve", Findings: each(v.findings, Finding.text), Suggestions: []string{}}
+	switch v.Permission() {
+	case Ask:
+		review.Verdict = "needs_changes"
+	case Deny:
+		review.Verdict = "reject"
+	}
+	if v.approval != nil && v.approval.permission != Allow {
+		review.Findings = append(review.Findings, v.approval.message)
+	}
+	for _, f := range v.findings {
+		if f.Message = f.Hint; f.Hint != "" {
+			review.Suggestions = append(review.Suggestions, f.text())
+		}
+	}
+	review.Risk = "Only the contract was checked, not the code, and only for wording."
+	if v.assessed {
+		review.Risk += fmt.Sprintf(" It has %s, %s and %s.", count(v.inferred, "inferred claim"), count(v.asserted, "asserted citation"), count(v.open, "open question"))
+	}
+	return review
+}
