@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -82,4 +83,12 @@ func (w *Workspace) Events(id string) ([]Event, error) {
 		}
 	}
 	return events, nil
+}
+
+// counted writes a number with its noun, for an event's summary.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }

@@ -227,7 +227,7 @@ func (g *gate) conclude() error {
 	slices.SortStableFunc(g.out.Diagnostics, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	if g.errors > 0 {
 		g.out.Unchecked = g.ours == g.errors
-		s.log(s.id, "gate", eventFailed, fmt.Sprintf("refused, with %d errors", g.errors))
+		s.log(s.id, "gate", eventFailed, "refused, with "+counted(g.errors, "error"))
 		g.rememberRefusals()
 		return nil
 	}
@@ -328,7 +328,7 @@ func (g *gate) logAccepted(next *Contract) {
 			s.log(s.id, "gate", eventDecision, item.Text)
 		}
 	}
-	s.log(s.id, "gate", eventPassed, fmt.Sprintf("recorded %d statements", len(g.out.Recorded)))
+	s.log(s.id, "gate", eventPassed, "recorded "+counted(len(g.out.Recorded), "statement"))
 }
 
 func (s *session) logOpening(component string, c *Contract) {

@@ -91,7 +91,7 @@ func (w *Workspace) Retire(ctx context.Context, id string, lines []int) ([]*Cita
 	if err != nil {
 		return nil, err
 	}
-	s.log(id, "store", eventRewritten, fmt.Sprintf("retired %d citations", len(retired)))
+	s.log(id, "store", eventRewritten, "retired "+counted(len(retired), "citation"))
 	return retired, nil
 }
 
