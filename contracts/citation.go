@@ -77,11 +77,16 @@ func (p Policy) Objection(c *Citation) *lang.Diagnostic {
 	return weak
 }
 
-// CheckQuote checks one quotation against a file that a person named, wherever it is.
-func (w *Workspace) CheckQuote(ctx context.Context, text, path string) *Citation {
-	j := &judge{ctx: ctx, w: w}
-	c := j.weigh(runtime.Quotation{Text: text, Source: &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}}})
-	j.explain(c)
+// CheckQuote checks one quotation against any file, or stdin if path is "-".
+func CheckQuote(ctx context.Context, text, path string) *Citation {
+	c := &Citation{Symbol: &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}}, Quote: text, Basis: BasisFile}
+	var file sourceText
+	if file.fill(sourcefile.Read(ctx, path)); file.err != nil {
+		c.leaveUnchecked(file.err.Error())
+	} else {
+		c.settle(file.Source, file.Find(text), BasisFile)
+	}
+	(&judge{ctx: ctx}).explain(c)
 	c.Source = path
 	return c
 }

@@ -20,7 +20,7 @@ type Options struct {
 	Packs []*pack.Pack
 	// Today is the current UTC date unless it is set.
 	Today time.Time
-	// Bind binds sources by name to files that a person gave, which may be anywhere.
+	// Bind binds sources by name to files of the project that a person gave, secrets files included.
 	Bind map[string]string
 	// Confirm is asked whether a statement that mixes `and` with `or` may run.
 	Confirm func(*lang.Unit, lang.Diagnostic) bool

@@ -92,14 +92,15 @@ func stampOf(path string) stamp {
 
 // file reads the file behind a binding.
 func (w *Workspace) file(ctx context.Context, b runtime.Binding) *sourceText {
-	key, location := textKey{path: b.Path, given: b.Given}, b.Path
-	read := func() (sourcefile.Text, error) { return sourcefile.Read(ctx, b.Path) }
-	if !b.Given {
-		key.path = filepath.Clean(b.Path)
+	key, location := textKey{path: filepath.Clean(b.Path), given: b.Given}, b.Path
+	if !filepath.IsAbs(location) {
 		location = filepath.Join(w.Root, strings.ReplaceAll(b.Path, `\`, "/"))
-		read = func() (sourcefile.Text, error) { return sourcefile.ReadWithin(ctx, w.Root, b.Path) }
 	}
-	t := w.text(key, read, location)
+	read := sourcefile.ReadWithin
+	if b.Given {
+		read = sourcefile.ReadGiven
+	}
+	t := w.text(key, func() (sourcefile.Text, error) { return read(ctx, w.Root, b.Path) }, location)
 	if t.err != nil && ctx.Err() != nil {
 		// The read was cut short, which says nothing about the next one.
 		w.mu.Lock()

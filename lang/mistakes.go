@@ -99,6 +99,8 @@ func (p *Parser) misplacedVerb(f *File, tokens []token, verb token) *Diagnostic 
 	switch first := tokens[0]; {
 	case first.is("when"):
 		return misplacedWhen(first)
+	case first.is("starting") || first.is("until"):
+		return fault(ruleSyntax, first.Span, "`"+first.text+"` must be followed by a date", "write it as YYYY-MM-DD")
 	case first.is("define"):
 		return fault(ruleSyntax, verb.Span, "a `define` line cannot hold the word `"+verb.text+"`", "leave the subject out, as in `define cheap: is below 3`, or put the word in quotes")
 	case first.class == classWord && p.role(first.text) == RoleComposition:
@@ -123,6 +125,8 @@ func (p *Parser) unknownVerb(f *File, tokens []token) *Diagnostic {
 		verbs = append(verbs, form.Verb)
 	}
 	switch {
+	case word.text == "-" || word.text == "*":
+		problem.Hint = "statements take no bullets; a comment starts with `--`"
 	case word.text == "combine":
 		problem.Hint, problem.Edits = "it is now called `sum`", []Edit{{word.Span, "sum"}}
 	case word.text == "set" && len(tokens) > 3 && tokens[1].class == classWord && tokens[2].is("to"):
@@ -177,8 +181,15 @@ func (p *Parser) knownMistake(f *File, tokens []token, stop int, want expectatio
 		return say("`is "+found.text+"` is not a comparison", "write `is equal to "+found.text+" of LIST`")
 	case previous.is("each") && stop > 1 && tokens[stop-2].class == classJoin && found.is("is"):
 		return fault(ruleSyntax, previous.Span, "after `and`, `each` starts a new loop", "use one `filter` per test, or `define` a predicate that holds both")
-	case want.complete && stop > 0 && plain(previous) && (plain(found) || found.class == classArticle || found.is(":")):
-		return say("the statement is complete before "+describe(found), `put a text of several words, or with a colon, in quotes: "like this"`)
+	case previous.is("because"):
+		return say("the reason after `because` must be in quotes", `write because "`+Clip(f.Slice(found.To(tokens[len(tokens)-1].Span)))+`"`)
+	case stop > 1 && tokens[stop-2].is("called") && found.class != classKeyword:
+		return say("`with` is missing before the value", p.usage(tokens[:stop]))
+	case want.complete && found.class <= classString && strings.HasPrefix(f.Text[previous.End:], ","):
+		return say("a comma does not separate items", "join them with `and`")
+	case stop > 1 && plain(previous) && (plain(found) || found.class == classArticle || found.is(":")) && (want.complete || tokens[stop-2].isVerb() && !want.verb && !want.name):
+		return say(describe(found)+" does not belong here"+want.clause("; expected "),
+			`put a text of several words, or with a colon, in quotes: "like this"`+"\n"+p.usage(tokens[:stop]))
 	case want.name && isReserved(found.text) && found.class != classString && !slices.Contains(want.keywords, "called") && !fitsAfter(tokens[stop:]):
 		if want.text {
 			return say(describe(found)+" is a reserved word", `write "`+found.text+`" in quotes to use it as text`)

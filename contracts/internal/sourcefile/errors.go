@@ -56,7 +56,7 @@ func (e *Error) Unwrap() error { return e.cause }
 
 const (
 	advicePerson  = "a person can bind it for one run with --source NAME=PATH"
-	adviceOutside = "copy the file into the project, or " + advicePerson
+	adviceOutside = "copy the file into the project, or widen the root with --root"
 )
 
 func refused(predicate string) error {

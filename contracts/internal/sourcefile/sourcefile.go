@@ -56,18 +56,32 @@ func (t Text) Hash() string {
 // ReadWithin reads the file that a contract's text names by path. It refuses
 // one outside root, a secrets file and a contract. Every error is an *Error.
 func ReadWithin(ctx context.Context, root, path string) (Text, error) {
-	text, err := readWithin(ctx, root, path)
+	text, err := readWithin(ctx, root, path, true)
 	return text, about(path, err)
 }
 
-// Read reads a file that a person named, which may be anywhere and hold
-// anything. Every error is an *Error.
+// ReadGiven is ReadWithin for a path that a person gave: it may be absolute, and
+// may name a secrets file or a contract, but still cannot leave root.
+func ReadGiven(ctx context.Context, root, path string) (Text, error) {
+	name, err := relative(root, path)
+	if err != nil {
+		return Text{}, about(path, err)
+	}
+	text, err := readWithin(ctx, root, name, false)
+	return text, about(path, err)
+}
+
+// Read reads any file, or stdin for "-". Every error is an *Error.
 func Read(ctx context.Context, path string) (Text, error) {
+	if path == "-" {
+		text, err := readAll(ctx, os.Stdin, 0)
+		return text, about("stdin", err)
+	}
 	text, err := read(ctx, os.Stat, os.OpenFile, path)
 	return text, about(path, err)
 }
 
-func readWithin(ctx context.Context, root, path string) (Text, error) {
+func readWithin(ctx context.Context, root, path string, guarded bool) (Text, error) {
 	name, err := localName(path)
 	if err != nil {
 		return Text{}, err
@@ -81,7 +95,7 @@ func readWithin(ctx context.Context, root, path string) (Text, error) {
 	}
 	// The root's own name counts, for a session that was started in ~/.ssh.
 	rootName := filepath.Base(realRoot) + "/"
-	if err := checkName(rootName + name); err != nil {
+	if err := checkName(rootName + name); guarded && err != nil {
 		return Text{}, err
 	}
 
@@ -95,7 +109,7 @@ func readWithin(ctx context.Context, root, path string) (Text, error) {
 	if !inside {
 		return Text{}, refused("leads out of the project root through a symbolic link; " + adviceOutside)
 	}
-	if err := checkName(rootName + name); err != nil {
+	if err := checkName(rootName + name); guarded && err != nil {
 		return Text{}, err
 	}
 
@@ -105,13 +119,10 @@ func readWithin(ctx context.Context, root, path string) (Text, error) {
 	}
 	defer confined.Close()
 	text, err := read(ctx, confined.Lstat, confined.OpenFile, filepath.FromSlash(name))
-	if err != nil {
-		return Text{}, err
-	}
-	if holdsPrivateKey(name, text.Content) {
+	if guarded && holdsPrivateKey(name, text.Content) {
 		return Text{}, refused("holds a private key, which a contract cannot bind; " + advicePerson)
 	}
-	return text, nil
+	return text, err
 }
 
 type (
@@ -143,8 +154,12 @@ func read(ctx context.Context, stat statFunc, open openFunc, name string) (Text,
 	if err := checkInfo(info); err != nil {
 		return Text{}, err
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(io.LimitReader(file, maxSize+1)); err != nil {
+	return readAll(ctx, file, info.Size())
+}
+
+func readAll(ctx context.Context, r io.Reader, expectedSize int64) (Text, error) {
+	data := bytes.NewBuffer(make([]byte, 0, expectedSize+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(r, maxSize+1)); err != nil {
 		return Text{}, err
 	}
 	if data.Len() > maxSize {

@@ -46,7 +46,7 @@ With --quote and --in, check one quotation against any file.`,
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.quote, "quote", "", "the `text` to look for")
-	cmd.Flags().StringVar(&flags.in, "in", "", "the `file` to look in")
+	cmd.Flags().StringVar(&flags.in, "in", "", "the `file` to look in, or - for stdin")
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "deny citations that rest only on pasted text or a snapshot")
 	cmd.Flags().BoolVar(&flags.AllowStale, "allow-stale", false, "allow citations that held before their file changed")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the verdicts as one JSON document")
@@ -66,7 +66,7 @@ type checked struct {
 }
 
 func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error {
-	options, err := flags.options()
+	options, err := a.options(&flags.languageFlags)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 	var all []checked
 	switch {
 	case flags.in != "":
-		all = []checked{{citations: []*contracts.Citation{w.CheckQuote(ctx, flags.quote, flags.in)}}}
+		all = []checked{{citations: []*contracts.Citation{contracts.CheckQuote(ctx, flags.quote, flags.in)}}}
 	case len(paths) > 0:
 		for one, err := range eachFile(paths, func(path string) (checked, error) {
 			f, err := a.read(path)

@@ -56,7 +56,7 @@ func isFolder(path string) bool {
 }
 
 func (a *app) format(paths []string, flags *fmtFlags) error {
-	options, err := flags.options()
+	options, err := a.options(&flags.languageFlags)
 	if err != nil {
 		return err
 	}

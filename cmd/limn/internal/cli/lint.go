@@ -30,8 +30,8 @@ func (u *unattendedFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&u.test, "test", false, "confirm statements that mix \"and\" with \"or\", which are then warnings")
 }
 
-func (u *unattendedFlags) options() (contracts.Options, error) {
-	options, err := u.languageFlags.options()
+func (a *app) unattendedOptions(u *unattendedFlags) (contracts.Options, error) {
+	options, err := a.options(&u.languageFlags)
 	options.Confirm = func(*lang.Unit, lang.Diagnostic) bool { return u.test }
 	return options, err
 }
@@ -92,7 +92,7 @@ type linted struct {
 }
 
 func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error {
-	options, err := flags.options()
+	options, err := a.unattendedOptions(&flags.unattendedFlags)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +17,7 @@ func (a *app) lspCommand() *cobra.Command {
 definition, symbols and formatting. An editor starts this; examples/editors has set-ups.`,
 		Args: arguments(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			options, err := flags.options()
+			options, err := a.unattendedOptions(&flags)
 			if err != nil {
 				return err
 			}
@@ -26,9 +25,6 @@ definition, symbols and formatting. An editor starts this; examples/editors has 
 			if err != nil {
 				return err
 			}
-			// The live heap is so small that the collector would run at nearly every
-			// keystroke. This block, which is never touched, spaces its runs out.
-			defer runtime.KeepAlive(make([]byte, 16<<20))
 			config := lsp.Config{Root: a.root, Dir: w.Root, Options: options, Version: Version(), Log: os.Stderr}
 			return failure(lsp.Serve(cmd.Context(), a.stdin, os.Stdout, config))
 		},

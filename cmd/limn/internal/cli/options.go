@@ -31,7 +31,7 @@ func (l *languageFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&l.today, "today", "", "the `date` that \"today\" stands for, as YYYY-MM-DD (default: the date in UTC)")
 }
 
-func (l *languageFlags) options() (contracts.Options, error) {
+func (a *app) options(l *languageFlags) (contracts.Options, error) {
 	options := contracts.Options{Bind: map[string]string{}}
 	if l.noPack {
 		if l.packs != nil {
@@ -50,6 +50,14 @@ func (l *languageFlags) options() (contracts.Options, error) {
 		name, path, _ := strings.Cut(argument, "=")
 		if name = strings.ToLower(name); !lang.IsName(name) || path == "" {
 			return options, fmt.Errorf("--source takes NAME=PATH, such as plan=docs/plan.md, not %q", argument)
+		}
+		w, err := a.workspace()
+		if err != nil {
+			return options, err
+		}
+		// A path is from the root, but one that a shell completed in a subfolder works too.
+		if _, err := os.Stat(filepath.Join(w.Root, path)); err != nil {
+			path = fromRoot(w.Root, path)
 		}
 		options.Bind[name] = path
 	}

@@ -30,7 +30,7 @@ func (a *app) replCommand() *cobra.Command {
 }
 
 func (a *app) repl(ctx context.Context, flags *runFlags) error {
-	options, err := flags.options()
+	options, err := a.options(&flags.languageFlags)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ type runPrinter interface {
 }
 
 func (a *app) run(ctx context.Context, path string, flags *runFlags) error {
-	options, err := flags.options()
+	options, err := a.options(&flags.languageFlags)
 	if err != nil {
 		return err
 	}

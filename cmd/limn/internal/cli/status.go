@@ -31,7 +31,7 @@ func (l *languageFlags) words() []string {
 
 // subject opens the file at path or, if that is empty, a stored contract.
 func (a *app) subject(ctx context.Context, path, session string, language *languageFlags) (s *views.Subject, err error) {
-	options, err := language.options()
+	options, err := a.options(language)
 	if err != nil {
 		return nil, err
 	}
