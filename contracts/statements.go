@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
@@ -37,15 +38,9 @@ func slug(text, fallback string) string {
 }
 
 func isFreeName(name string) bool {
-	for _, noun := range pack.Session().Nouns {
-		if name == noun {
-			return false
-		}
-	}
-	for _, verb := range pack.Session().Verbs {
-		if name == verb.Word {
-			return false
-		}
+	session := pack.Session()
+	if slices.Contains(session.Nouns, name) || slices.ContainsFunc(session.Verbs, func(v pack.Verb) bool { return v.Word == name }) {
+		return false
 	}
 	return lang.IsName(name) && !strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }) && strings.ToValidUTF8(name, "") == name
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,26 +67,25 @@ func (b *builder) newName(t lexer.Token) Name {
 
 func (b *builder) sequence(s *sequenceSyntax) Sequence {
 	sequence := append(make(Sequence, 0, 1+len(s.Rest)), b.statement(&s.First))
-	for i := range s.Rest {
-		statement := b.statement(&s.Rest[i].Statement)
-		statement.Then = s.Rest[i].Then
+	for _, joined := range s.Rest {
+		statement := b.statement(joined.tree.Statement.tree)
+		statement.Then = joined.tree.Then
 		sequence = append(sequence, statement)
 	}
 	return sequence
 }
 
 func (b *builder) statement(s *statementSyntax) *Statement {
-	statement := &Statement{
-		Span: b.span(s.extent), Starting: b.stamp(s.Starting), Until: b.stamp(s.Until),
-		Inherited: s.Inherited != nil, From: b.optionalName(s.From).Text,
-	}
-	core := s.Plain
-	if statement.Inherited {
-		core = s.Inherited
+	statement, core := &Statement{Span: b.span(s.extent)}, s.Plain
+	if s.Marked != nil {
+		marked := s.Marked.tree
+		statement.Starting, statement.Until = b.stamp(marked.Starting), b.stamp(marked.Until)
+		statement.Inherited, statement.From = marked.Inherited != nil, b.optionalName(marked.From).Text
+		core = cmp.Or(marked.Inherited, marked.Plain).tree
 	}
 	switch {
 	case core.Phrase != nil:
-		statement.Action = b.phrase(core.Phrase.tree, statement.Span)
+		statement.Action = b.phrase(core.Phrase, statement.Span)
 	case core.Call != nil:
 		statement.Action = b.call(core.Call.tree)
 	default:
@@ -121,47 +121,47 @@ func (b *builder) call(s *callSyntax) *Call {
 
 // phrase builds the action of a verb. It lies within the statement at outer.
 func (b *builder) phrase(s *phraseSyntax, outer Span) Action {
-	verb := b.tokens[s.Pos.Offset]
-	switch {
-	case s.Binding != nil:
-		return b.remember(s.Binding.tree, outer)
-	case s.Pack != nil:
-		return b.packCall(b.lexicon.verbs[verb.text], s.Pack)
-	case s.Add != nil:
-		return &Change{Item: b.sum(s.Add.tree.Item.tree), List: b.name(s.Add.tree.List)}
-	case s.Remove != nil:
-		return &Change{Remove: true, Item: b.sum(s.Remove.tree.Item.tree), List: b.name(s.Remove.tree.List)}
-	case s.Show != nil:
-		return b.show(s.Show.tree)
-	case s.Recipe != nil:
-		return b.compose(s.Recipe.tree)
-	case s.ForAll != nil:
-		return &RequireEach{b.newName(s.ForAll.tree.Binding), b.name(s.ForAll.tree.List), b.elidable(s.ForAll.tree.Holds.tree)}
-	case s.Rule != nil:
-		condition, unless := b.guarded(s.Rule.tree)
+	verb := b.token(s.verb)
+	switch o := s.operands.(type) {
+	case *lazy[bindingSyntax]:
+		return b.remember(o.tree, outer)
+	case *lazy[recipeSyntax]:
+		return b.compose(o.tree)
+	case *lazy[addSyntax]:
+		return &Change{Item: b.sum(o.tree.Item.tree), List: b.name(o.tree.List)}
+	case *lazy[removeSyntax]:
+		return &Change{Remove: true, Item: b.sum(o.tree.Item.tree), List: b.name(o.tree.List)}
+	case *lazy[showSyntax]:
+		return b.show(o.tree)
+	case *lazy[forAllSyntax]:
+		return &RequireEach{b.newName(o.tree.Binding), b.name(o.tree.List), b.elidable(o.tree.Holds.tree)}
+	case *lazy[guardedSyntax]:
+		condition, unless := b.guarded(o.tree)
 		return &Rule{verb.text, condition, unless}
-	case s.Select != nil:
-		return &Select{verb.text == "filter", b.name(s.Select.tree.List), b.condition(s.Select.tree.Where.tree)}
-	case s.Total != nil:
-		return &Total{verb.text == "sum", b.name(*s.Total)}
-	case s.Gather != nil:
-		return b.gather(s.Gather.tree)
-	case s.Each != nil:
+	case *lazy[selectSyntax]:
+		return &Select{verb.text == "filter", b.name(o.tree.List), b.condition(o.tree.Where.tree)}
+	case *lazy[totalSyntax]:
+		return &Total{verb.text == "sum", b.name(o.tree.List)}
+	case *lazy[gatherSyntax]:
+		return b.gather(o.tree)
+	case *lazy[eachSyntax]:
 		defer b.restore(b.context)
 		b.loop = true
-		return &Each{b.name(s.Each.tree.List), b.statement(s.Each.tree.Body.tree)}
-	case s.Choose != nil:
-		return b.choose(s.Choose.tree, verb)
-	case s.Weakens != nil:
-		return &Weakens{b.name(s.Weakens.tree.Name), b.number(b.token(s.Weakens.tree.Period))}
-	case s.Assign != nil:
-		return &Assign{b.name(s.Assign.tree.Name), b.sum(s.Assign.tree.Value.tree)}
-	case s.Sort != nil:
-		return &Sort{b.name(s.Sort.tree.List), b.name(s.Sort.tree.Field), s.Sort.tree.Reverse}
-	case s.Compare != nil:
-		return &Compare{b.name(s.Compare.tree.Left), b.name(s.Compare.tree.Right)}
-	case s.Transform != nil:
-		return b.transform(s.Transform.tree)
+		return &Each{b.name(o.tree.List), b.statement(o.tree.Body.tree)}
+	case *lazy[chooseSyntax]:
+		return b.choose(o.tree, verb)
+	case *lazy[weakensSyntax]:
+		return &Weakens{b.name(o.tree.Name), b.number(b.token(o.tree.Period))}
+	case *lazy[assignSyntax]:
+		return &Assign{b.name(o.tree.Name), b.sum(o.tree.Value.tree)}
+	case *lazy[sortSyntax]:
+		return &Sort{b.name(o.tree.List), b.name(o.tree.Field), o.tree.Reverse}
+	case *lazy[compareSyntax]:
+		return &Compare{b.name(o.tree.Left), b.name(o.tree.Right)}
+	case *lazy[transformSyntax]:
+		return b.transform(o.tree)
+	case *packSyntax:
+		return b.packCall(b.lexicon.verbs[verb.text], o)
 	default:
 		return &Finish{}
 	}
@@ -187,7 +187,6 @@ func (b *builder) remember(s *bindingSyntax, outer Span) *Remember {
 	}
 	remember := &Remember{Descriptor: strings.Join(words, " "), Name: b.newName(s.Name)}
 	listed := slices.Contains(words, "list")
-	rest := Span{remember.Name.End, outer.End}
 	switch {
 	case s.Fields != nil:
 		record := &Record{}
@@ -206,23 +205,28 @@ func (b *builder) remember(s *bindingSyntax, outer Span) *Remember {
 		}
 		list.Span = list.Items[0].Extent().To(list.Items[len(list.Items)-1].Extent())
 		remember.Value = list
-	case s.Phrase != nil:
-		rest.Start = b.tokens[s.Phrase.tree.Pos.Offset].Start
-		remember.Value = &Capture{rest, b.phrase(s.Phrase.tree, outer)}
-	case s.Call != nil:
-		rest.Start = b.token(s.Call.tree.Name).Start
-		remember.Value = &Capture{rest, b.call(s.Call.tree)}
-	case s.Value != nil:
-		defer b.restore(b.context)
-		b.references = true
-		remember.Value = b.sum(s.Value.tree)
+	case s.From != nil:
+		remember.Value = b.origin(s.From.tree, outer)
 	default:
 		if !listed {
 			b.reject(remember.Name.Span, "`"+remember.Name.Text+"` is given no value", "add `with VALUE`; only a list can start empty")
 		}
-		remember.Value = &List{Span: rest}
+		remember.Value = &List{Span: Span{remember.Name.End, outer.End}}
 	}
 	return remember
+}
+
+// origin builds what follows `remember … from`.
+func (b *builder) origin(s *originSyntax, outer Span) Expr {
+	switch {
+	case s.Phrase != nil:
+		return &Capture{b.token(s.Phrase.verb).To(outer), b.phrase(s.Phrase, outer)}
+	case s.Call != nil:
+		return &Capture{b.token(s.Call.tree.Name).To(outer), b.call(s.Call.tree)}
+	}
+	defer b.restore(b.context)
+	b.references = true
+	return b.sum(s.Value.tree)
 }
 
 func (b *builder) show(s *showSyntax) *Show {

@@ -1,6 +1,9 @@
 package lang
 
-import "github.com/alecthomas/participle/v2/lexer"
+import (
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+)
 
 // This file is the grammar of Liminate. Matching is greedy and never backs up.
 //
@@ -9,6 +12,9 @@ import "github.com/alecthomas/participle/v2/lexer"
 // little too much: build.go rejects what depends on context, such as `choose`
 // inside `each`.
 //
+// Building a production costs more than a short contract takes to run, so the
+// rarer ones are lazy, behind a lookahead.
+//
 // Join is `and` before a verb; And and Or are those words anywhere else.
 // 'composition':Word and 'predicate':Word are names so defined by earlier lines.
 
@@ -16,28 +22,33 @@ import "github.com/alecthomas/participle/v2/lexer"
 type extent struct{ Pos, EndPos lexer.Position }
 
 type sequenceSyntax struct {
-	First statementSyntax `parser:"@@"`
-	Rest  []joinedSyntax  `parser:"@@*"`
+	First statementSyntax      `parser:"@@"`
+	Rest  []lazy[joinedSyntax] `parser:"( (?= 'and' | 'then' ) @@ )*"`
 }
 
 type joinedSyntax struct {
-	Then      bool            `parser:"( @'then' | 'and' ) (?= Verb | PackVerb | 'inherited' )"`
-	Statement statementSyntax `parser:"@@"`
+	Then      bool                  `parser:"( @'then' | 'and' ) (?= Verb | PackVerb | 'inherited' )"`
+	Statement lazy[statementSyntax] `parser:"@@"`
 }
 
 type statementSyntax struct {
 	extent
-	Starting  *lexer.Token `parser:"( 'starting' @( Date | String ) )?"`
-	Until     *lexer.Token `parser:"( 'until' @( Date | String ) )?"`
-	Inherited *coreSyntax  `parser:"( 'inherited' @@"`
-	From      *lexer.Token `parser:"  ( 'from' @Word )?"`
-	Plain     *coreSyntax  `parser:"| @@ )"`
+	Marked *lazy[markedSyntax] `parser:"(?= 'starting' | 'until' | 'inherited' ) @@"`
+	Plain  *coreSyntax         `parser:"| @@"`
+}
+
+type markedSyntax struct {
+	Starting  *lexer.Token      `parser:"( 'starting' @( Date | String ) )?"`
+	Until     *lexer.Token      `parser:"( 'until' @( Date | String ) )?"`
+	Inherited *lazy[coreSyntax] `parser:"( 'inherited' @@"`
+	From      *lexer.Token      `parser:"  ( 'from' @Word )?"`
+	Plain     *lazy[coreSyntax] `parser:"| @@ )"`
 }
 
 type coreSyntax struct {
-	Phrase *lazy[phraseSyntax] `parser:"( (?= Verb | PackVerb ) @@"`
-	Call   *lazy[callSyntax]   `parser:"| (?= 'composition':Word ) @@"`
-	Define *lazy[defineSyntax] `parser:"| 'define' @@ )"`
+	Phrase *phraseSyntax       `parser:"( @@"`
+	Define *lazy[defineSyntax] `parser:"| 'define' @@"`
+	Call   *lazy[callSyntax]   `parser:"| @@ )"`
 	Reason *lexer.Token        `parser:"( 'because' @String )?"`
 }
 
@@ -59,31 +70,59 @@ type headerSyntax struct {
 
 // Verbs.
 
+// phraseSyntax is a verb, and then the production that operands names for it.
 type phraseSyntax struct {
-	Pos       lexer.Position
-	Recipe    *lazy[recipeSyntax]    `parser:"  'remember' ( 'how' 'to' @@"`
-	Binding   *lazy[bindingSyntax]   `parser:"             | @@ )"`
-	Pack      *packSyntax            `parser:"| @@"`
-	Add       *lazy[addSyntax]       `parser:"| 'add' @@"`
-	Remove    *lazy[removeSyntax]    `parser:"| 'remove' @@"`
-	Show      *lazy[showSyntax]      `parser:"| 'show' @@"`
-	ForAll    *lazy[forAllSyntax]    `parser:"| (?= 'require' 'each' ) 'require' 'each' @@"`
-	Rule      *lazy[guardedSyntax]   `parser:"| ( 'require' | 'forbid' | 'permit' | 'expect' ) @@"`
-	Select    *lazy[selectSyntax]    `parser:"| ( 'filter' | 'keep' ) @@"`
-	Total     *lexer.Token           `parser:"| ( 'count' | 'sum' ) Article? @Word"`
-	Gather    *lazy[gatherSyntax]    `parser:"| 'gather' @@"`
-	Each      *lazy[eachSyntax]      `parser:"| 'each' @@"`
-	Choose    *lazy[chooseSyntax]    `parser:"| 'choose' @@"`
-	Weakens   *lazy[weakensSyntax]   `parser:"| 'weakens' @@"`
-	Assign    *lazy[assignSyntax]    `parser:"| 'assign' @@"`
-	Sort      *lazy[sortSyntax]      `parser:"| 'sort' @@"`
-	Compare   *lazy[compareSyntax]   `parser:"| 'compare' @@"`
-	Transform *lazy[transformSyntax] `parser:"| 'transform' @@"`
-	Finish    bool                   `parser:"| @'finish'"`
+	verb     lexer.Token
+	operands participle.Parseable // nil for `finish`
+}
+
+func operands(verb, next string) participle.Parseable {
+	switch verb {
+	case "remember":
+		if next == "how" {
+			return new(lazy[recipeSyntax])
+		}
+		return new(lazy[bindingSyntax])
+	case "add":
+		return new(lazy[addSyntax])
+	case "remove":
+		return new(lazy[removeSyntax])
+	case "show":
+		return new(lazy[showSyntax])
+	case "require", "forbid", "permit", "expect":
+		if verb == "require" && next == "each" {
+			return new(lazy[forAllSyntax])
+		}
+		return new(lazy[guardedSyntax])
+	case "filter", "keep":
+		return new(lazy[selectSyntax])
+	case "count", "sum":
+		return new(lazy[totalSyntax])
+	case "gather":
+		return new(lazy[gatherSyntax])
+	case "each":
+		return new(lazy[eachSyntax])
+	case "choose":
+		return new(lazy[chooseSyntax])
+	case "weakens":
+		return new(lazy[weakensSyntax])
+	case "assign":
+		return new(lazy[assignSyntax])
+	case "sort":
+		return new(lazy[sortSyntax])
+	case "compare":
+		return new(lazy[compareSyntax])
+	case "transform":
+		return new(lazy[transformSyntax])
+	case "finish":
+		return nil
+	default:
+		return &packSyntax{signature: verb}
+	}
 }
 
 type recipeSyntax struct {
-	Name      lexer.Token          `parser:"@Word"`
+	Name      lexer.Token          `parser:"'how' 'to' @Word"`
 	Parameter *lexer.Token         `parser:"( 'from' @Word )?"`
 	Body      lazy[sequenceSyntax] `parser:"':' @@"`
 }
@@ -93,9 +132,13 @@ type bindingSyntax struct {
 	Name       lexer.Token         `parser:"'called' @Word"`
 	Fields     []lazy[fieldSyntax] `parser:"( 'with' ( (?= Word 'as' ) @@ ( And @@ )*"`
 	Items      []lazy[sumSyntax]   `parser:"         | @@ ( And @@ )* )"`
-	Phrase     *lazy[phraseSyntax] `parser:"| 'from' ( (?= Verb | PackVerb ) @@"`
-	Call       *lazy[callSyntax]   `parser:"         | (?= 'composition':Word ) @@"`
-	Value      *lazy[sumSyntax]    `parser:"         | @@ ) | EOF )"`
+	From       *lazy[originSyntax] `parser:"| 'from' @@ | EOF )"`
+}
+
+type originSyntax struct {
+	Phrase *phraseSyntax     `parser:"  @@"`
+	Call   *lazy[callSyntax] `parser:"| @@"`
+	Value  *lazy[sumSyntax]  `parser:"| @@"`
 }
 
 type fieldSyntax struct {
@@ -114,6 +157,10 @@ type showSyntax struct {
 type selectSyntax struct {
 	List  lexer.Token           `parser:"Article? @Word"`
 	Where lazy[conditionSyntax] `parser:"'where' @@"`
+}
+
+type totalSyntax struct {
+	List lexer.Token `parser:"Article? @Word"`
 }
 
 type gatherSyntax struct {
@@ -154,7 +201,7 @@ type weakensSyntax struct {
 }
 
 type forAllSyntax struct {
-	Binding lexer.Token           `parser:"@Word"`
+	Binding lexer.Token           `parser:"'each' @Word"`
 	List    lexer.Token           `parser:"'in':Word Article? @Word"`
 	Holds   lazy[conditionSyntax] `parser:"@@"`
 }

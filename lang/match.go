@@ -34,13 +34,15 @@ func (l *lazy[G]) Parse(tokens *lexer.PeekingLexer) (err error) {
 // terminalClasses names the token classes for the grammar.
 type terminalClasses struct{}
 
-func (terminalClasses) Symbols() map[string]lexer.TokenType {
+func (terminalClasses) Symbols() map[string]lexer.TokenType { return classNames() }
+
+var classNames = sync.OnceValue(func() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
 		"EOF": lexer.EOF, "Word": classWord.tokenType(), "Number": classNumber.tokenType(), "Date": classDate.tokenType(),
 		"String": classString.tokenType(), "Article": classArticle.tokenType(), "Verb": classVerb.tokenType(),
 		"PackVerb": classPackVerb.tokenType(), "And": classAnd.tokenType(), "Or": classOr.tokenType(), "Join": classJoin.tokenType(),
 	}
-}
+})
 
 func (terminalClasses) Lex(string, io.Reader) (lexer.Lexer, error) {
 	return nil, errors.New("lines reach the grammar already tokenized")
@@ -107,9 +109,24 @@ func (c *shapeCache) match(l *lexicon, tokens []token) (*sequenceSyntax, int) {
 	return tree, stop
 }
 
-// packSyntax is a pack's verb and its slots, in declared order. The slots are
+// Parse implements participle.Parseable.
+func (p *phraseSyntax) Parse(tokens *lexer.PeekingLexer) error {
+	if kind := tokens.Peek().Type; kind != classVerb.tokenType() && kind != classPackVerb.tokenType() {
+		return participle.NextMatch
+	}
+	p.verb = *tokens.Next()
+	if p.operands = operands(p.verb.Value, tokens.Peek().Value); p.operands == nil {
+		return nil
+	}
+	return p.operands.Parse(tokens)
+}
+
+// packSyntax is the slots of a pack's verb, in declared order. The slots are
 // data, so they reach the grammar as the spelling of the verb's token.
-type packSyntax struct{ fillers []fillerSyntax }
+type packSyntax struct {
+	signature string
+	fillers   []fillerSyntax
+}
 
 // fillerSyntax is what stands in one slot. Both fields are nil if it was left out.
 type fillerSyntax struct {
@@ -139,10 +156,7 @@ func signature(slots []Slot) string {
 
 // Parse implements participle.Parseable.
 func (p *packSyntax) Parse(tokens *lexer.PeekingLexer) error {
-	if tokens.Peek().Type != classPackVerb.tokenType() {
-		return participle.NextMatch
-	}
-	for slot := range strings.FieldsSeq(tokens.Next().Value) {
+	for slot := range strings.FieldsSeq(p.signature) {
 		connective, _, _ := strings.Cut(slot, "/")
 		var filler fillerSyntax
 		present := connective == "" && !tokens.Peek().EOF() || connective != "" && tokens.Peek().Value == connective

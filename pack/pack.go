@@ -2,12 +2,7 @@
 // values to Liminate. It also holds the session pack.
 package pack
 
-import (
-	_ "embed"
-	"sync"
-
-	"github.com/limn-lang/limn/lang"
-)
+import "github.com/limn-lang/limn/lang"
 
 // Pack is a loaded pack. Nothing changes it after loading, so runs may share it.
 type Pack struct {
@@ -96,25 +91,6 @@ func (CompareValues) execution()    {}
 func (NumericCompare) execution()   {}
 func (RangeCheck) execution()       {}
 func (ConformanceCheck) execution() {}
-
-//go:embed session.json
-var sessionJSON string
-
-var session struct {
-	once sync.Once
-	pack *Pack
-}
-
-// Session returns the built-in pack, which has `cite`, `verify`, `measure` and `fit`.
-func Session() *Pack {
-	session.once.Do(func() {
-		var err error
-		if session.pack, err = Parse([]byte(sessionJSON), "session"); err != nil {
-			panic("the embedded session pack is malformed: " + err.Error())
-		}
-	})
-	return session.pack
-}
 
 // Vocabulary returns the words that packs add to the language.
 func Vocabulary(packs ...*Pack) lang.Vocabulary {

@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,18 +56,22 @@ func TestScriptsKeepKeyOrderAndSpelling(t *testing.T) {
 	}
 }
 
-func TestSessionPack(t *testing.T) {
-	var words []string
-	for _, verb := range Vocabulary(Session()).Verbs {
-		words = append(words, verb.Word)
+func TestSessionIsTheUpstreamPack(t *testing.T) {
+	data, err := os.ReadFile("../../shared/corpus/packs/session_pack.json")
+	if err != nil {
+		t.Skip("../shared is not beside the repository")
 	}
-	if !slices.Equal(words, []string{"cite", "verify", "measure", "fit"}) {
-		t.Errorf("its verbs are %v", words)
+	if upstream, err := Parse(data, ""); err != nil || !reflect.DeepEqual(upstream, Session()) {
+		t.Errorf("upstream is %+v (%v)", upstream, err)
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(sessionJSON)
+	example, err := os.ReadFile("../examples/sensor.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(example))
 	for _, c := range malformed {
 		f.Add(c.json)
 	}

@@ -22,6 +22,7 @@ func Main(args []string) (code int) {
 		}
 	}()
 	root := a.rootCommand()
+	a.addCommands(root, args)
 	root.SetArgs(args)
 	return a.finish(root.Execute())
 }
@@ -60,6 +61,15 @@ and carries their decisions into the next session.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
+	return root
+}
+
+func (a *app) addCommands(root *cobra.Command, args []string) {
+	// Building the whole tree would be a tenth of a short run.
+	if len(args) > 0 && args[0] == "run" {
+		root.AddCommand(a.runCommand())
+		return
+	}
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, command := range commands {
@@ -68,9 +78,9 @@ and carries their decisions into the next session.
 		}
 	}
 	group("Start here",
-		a.installCommand(),
 		a.runCommand(),
 		a.citeCommand(),
+		a.installCommand(),
 		a.statusCommand(),
 		a.recallCommand(),
 	)
@@ -112,7 +122,6 @@ and carries their decisions into the next session.
 		unsupported("inspect", "reading standalone executables"),
 		unsupported("check", "the solver-based checker"),
 	)
-	return root
 }
 
 // notAFile explains arguments that are neither a command nor one contract.
