@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/limn-lang/limn/contracts/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 func (s *sandbox) recalled(words string, flags ...string) []views.Hit {

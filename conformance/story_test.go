@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/limn-lang/limn/contracts/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 // TestStoryOfTwoSessions follows what one session learns into the next, after its source is gone.

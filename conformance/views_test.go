@@ -15,7 +15,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/limn-lang/limn/contracts/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 func TestViewsOfEveryCorpusContract(t *testing.T) {

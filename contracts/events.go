@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/limn-lang/limn/contracts/internal/disk"
-	"github.com/limn-lang/limn/contracts/internal/uuid"
 )
 
 const eventsFile = "events.jsonl"
@@ -50,7 +51,7 @@ const (
 
 // log appends to a session's log. The log only describes, so a failure to write it stops nothing.
 func (s *store) log(id, component, eventType, summary string) {
-	e := Event{Schema: "limn.event/v1", SpecVersion: "v1.0", ID: uuid.New(), Timestamp: time.Now().UTC(), Type: eventType}
+	e := Event{Schema: "limn.event/v1", SpecVersion: "v1.0", ID: uuid.NewString(), Timestamp: time.Now().UTC(), Type: eventType}
 	e.Source.System, e.Source.Component, e.Payload.Summary = "limn", component, summary
 	e.Context.SessionID, e.Metadata.CorrelationID = id, id
 	if line, err := json.Marshal(e); err == nil {

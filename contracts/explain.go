@@ -32,7 +32,7 @@ func IsStatusWord(value string) bool {
 }
 
 func (j *judge) afford(text *cite.Source, passes int) bool {
-	j.searched += (len(text.Text()) + searchOverhead) * passes
+	j.searched += len(text.Text()) * passes
 	return j.searched < maxSearched && j.ctx.Err() == nil
 }
 
@@ -59,7 +59,9 @@ func (j *judge) explain(c *Citation) {
 
 func (j *judge) elsewhere(c *Citation) string {
 	for _, source := range slices.Backward(j.sources) {
-		if source.Name == c.Source {
+		if j.searched += searchOverhead; j.searched >= maxSearched {
+			break
+		} else if source.Name == c.Source {
 			continue
 		}
 		var text *cite.Source

@@ -45,22 +45,6 @@ func (g *gate) reviewEdit() error {
 	return nil
 }
 
-// Faults returns the contract's errors, and then the citations that `limn run`
-// lets pass or never reaches but that do not hold.
-func (c *Contract) Faults() []lang.Diagnostic {
-	faults := c.Errors()
-	failing := map[int]bool{}
-	for _, d := range faults {
-		failing[c.File.Position(d.Span.Start).Line] = true
-	}
-	for _, citation := range c.Citations {
-		if !citation.Verdict.Holds() && !failing[citation.Line] {
-			faults = append(faults, *citation.Problem)
-		}
-	}
-	return faults
-}
-
 // linesOnlyIn returns the statement lines of f that other lacks.
 func linesOnlyIn(f, other *lang.File) []int {
 	remaining := countLines(other)

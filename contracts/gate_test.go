@@ -39,6 +39,35 @@ func TestAnyTextStaysText(t *testing.T) {
 	}
 }
 
+func TestNothingCanSpoilWhatIsInherited(t *testing.T) {
+	store := emptyStore(t)
+	root := t.TempDir()
+	w := workspaceIn(t, root)
+	for _, statement := range []string{
+		"add 5 to tracked-decisions", "assign open-questions to why", "remember a decision called claim-basis with locked",
+		`remember a source called session-corrections with x because "file:a.md"`,
+	} {
+		if out, err := w.Apply(t.Context(), Change{SessionID: "s", Input: lang.NewFile("input", statement)}); err != nil || out.Accepted {
+			t.Errorf("%s: %+v, %v", statement, out, err)
+		}
+	}
+	// A contract written by hand can hold all that, and stranger things.
+	odd := textStatement(nameProject, w.Project) + `
+remember a list called tags with "it's"
+remember a plan called r with tags as tags
+remember a list called tracked-decisions with r
+remember a list called open-questions with "none"
+inherited add why to open-questions from 1++of
+remember a decision called session-corrections with locked`
+	if err := os.WriteFile(filepath.Join(store, "odd.limn"), []byte(odd), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mustApply(t, w, "heir", ItemStatement(Correction, "x", ""))
+	if c, err := w.Open(t.Context(), "heir"); err != nil || c.Errors() != nil || len(c.Items) != 3 {
+		t.Errorf("%v, %v in\n%s", err, c.Errors(), c.File.Text)
+	}
+}
+
 func TestOldFaultsDoNotBlockNewWork(t *testing.T) {
 	store := emptyStore(t)
 	w := workspaceIn(t, t.TempDir())

@@ -91,7 +91,7 @@ func (s *store) estateOf(ctx context.Context, id, project string) (estate, error
 	}
 	var x index
 	x.merge(c.holdings.held, withdrawn)
-	return estate{id, x.Live}, nil
+	return estate{id, withoutNameClashes(x.Live)}, nil
 }
 
 // withoutNameClashes keeps the latest when parallel sessions gave one name to different things.
@@ -100,7 +100,7 @@ func withoutNameClashes(live []*holding) []*holding {
 	latest := map[string]*holding{}
 	for _, h := range live {
 		// A decision outranks a source, which `limn recall` can still find.
-		if named(h) && (latest[h.Text] == nil || latest[h.Text].Kind == boundSource) {
+		if named(h) && !isStandardName(h.Text) && (latest[h.Text] == nil || latest[h.Text].Kind == boundSource) {
 			latest[h.Text] = h
 		}
 	}

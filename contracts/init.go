@@ -129,9 +129,6 @@ func (d *draft) items(kind Kind, texts []string, inherited estate) []string {
 
 func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
 	taken := map[string]bool{}
-	for _, name := range []string{"source-state", "claim-basis", "decision-count", "resume-state", "today", nameSession, nameProject, nameParent} {
-		taken[name] = true
-	}
 	inheritedPaths := map[string]string{}
 	for _, h := range inherited.holdings {
 		if h.Kind == boundSource || h.Kind == namedDecision {
@@ -149,7 +146,7 @@ func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
 		}
 		wanted := slug(cmp.Or(source.Name, binding.Path), "unnamed-source")
 		name := wanted
-		for n := 2; taken[name] && (binding.Path == "" || inheritedPaths[name] != binding.Path) || !isFreeName(name) || kindOfList(name) != ""; n++ {
+		for n := 2; taken[name] && (binding.Path == "" || inheritedPaths[name] != binding.Path) || !isFreeName(name) || isStandardName(name); n++ {
 			name = wanted + "-" + strconv.Itoa(n)
 		}
 		if taken[name] = true; name != wanted && source.Name != "" {

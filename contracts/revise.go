@@ -12,8 +12,8 @@ import (
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
-// ErrNothingToUndo means that limn keeps no earlier version of the contract.
-var ErrNothingToUndo = errors.New("there is no earlier version to go back to")
+// errNothingToUndo means that limn keeps no earlier version of the contract.
+var errNothingToUndo = errors.New("there is no earlier version to go back to")
 
 // Undo takes a contract back by one change, be it limn's own or a direct edit.
 // It returns the backup of the text that it replaced.
@@ -33,7 +33,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (backup string, err err
 		steps = 1
 	}
 	if len(versions) < steps {
-		return "", ErrNothingToUndo
+		return "", errNothingToUndo
 	}
 	undone := versions[len(versions)-steps:]
 	target, err := ReadFile(s.versionFile(id, undone[0]))

@@ -64,6 +64,7 @@ func (w *Workspace) Import(ctx context.Context, path string, adopt, force bool) 
 	case s.exists() && !force && (s.file == nil || s.file.Text != f.Text):
 		return id, false, fmt.Errorf("%s: session %s %w with other text", path, id, ErrExists)
 	}
+	s.batch = true
 	if _, err := s.replace(ctx, text, ""); err != nil {
 		return id, false, err
 	}

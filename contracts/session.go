@@ -30,6 +30,7 @@ type session struct {
 	broken error      // why it cannot be read
 	last   *lang.File // the last copy that limn wrote, or nil
 	notes  notes
+	batch  bool // one of many changes, so the index is left for its next reader to rebuild
 }
 
 func (w *Workspace) begin(ctx context.Context, id string) (*session, error) {

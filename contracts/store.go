@@ -1,18 +1,15 @@
 package contracts
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/user"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -181,184 +178,21 @@ func (w *Workspace) SessionFile(id, name string) (string, error) {
 	return s.sessionFile(id, name), s.makeDir(s.sessionFile(id))
 }
 
-// notes is what limn knows of a session beyond its contract.
-type notes struct {
-	// Project stands in for `limn-project` when a contract was saved without it.
-	Project   string    `json:"project,omitempty"`
-	ReceiptID string    `json:"receipt_id,omitempty"`
-	Permalink string    `json:"permalink,omitempty"`
-	Refused   []refusal `json:"refused,omitempty"`
-}
-
-// notes treats a missing or damaged file as empty, since the contract does not depend on it.
-func (s *store) notes(id string) notes {
-	var n notes
-	if data, err := os.ReadFile(s.sessionFile(id, "notes.json")); err != nil || json.Unmarshal(data, &n) != nil {
-		return notes{}
-	}
-	return n
-}
-
-func (s *store) saveNotes(id string, n notes) error {
-	data, err := json.Marshal(n)
+// UpdateSessionFile replaces such a file durably, under the session's lock.
+// Update gets its content, which is empty the first time.
+func (w *Workspace) UpdateSessionFile(ctx context.Context, id, name string, update func([]byte) ([]byte, error)) error {
+	s, err := w.begin(ctx, id)
 	if err != nil {
 		return err
 	}
-	return disk.ReplaceUnsynced(s.sessionFile(id, "notes.json"), data)
-}
-
-// projectOf returns the project of a stored contract, or "" if it has none.
-func (s *store) projectOf(c *Contract) string {
-	project := c.Text(nameProject)
-	if project == "" {
-		project = s.notes(c.SessionID).Project
-	}
-	if checkID(project) != nil {
-		return ""
-	}
-	return project
-}
-
-func (s *store) read(id string) (*lang.File, error) {
-	f, err := ReadFile(s.contractFile(id))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is %w for session %s", ErrNoContract, id)
-	}
-	return f, err
-}
-
-// Open loads a stored contract: that of session id, or if id is empty the project's newest.
-func (w *Workspace) Open(ctx context.Context, id string) (*Contract, error) {
-	return w.OpenWith(ctx, id, Options{})
-}
-
-// OpenWith is Open with options for the run.
-func (w *Workspace) OpenWith(ctx context.Context, id string, options Options) (*Contract, error) {
-	if id == "" {
-		var err error
-		if id, err = w.Newest(ctx); err != nil {
-			return nil, err
-		}
-	}
-	s, err := w.storeFor(id)
-	if err != nil {
-		return nil, err
-	}
-	f, err := s.read(id)
-	if err != nil {
-		return nil, err
-	}
-	project := s.notes(id).Project
-	if checkID(project) != nil {
-		project = ""
-	}
-	j := &judge{w: w, project: cmp.Or(project, w.Project), believes: believer(f, func() *lang.File { return s.lastCopy(id) })}
-	return j.load(ctx, f, id, options)
-}
-
-// believer accepts a `witnessed` mark only on a line that limn itself wrote.
-func believer(f *lang.File, lastCopy func() *lang.File) func(*lang.Statement) bool {
-	var written map[string]int
-	return func(s *lang.Statement) bool {
-		if written == nil {
-			written = countLines(cmp.Or(lastCopy(), f))
-		}
-		return written[strings.TrimSpace(f.Slice(f.Line(lineOf(f, s))))] > 0
-	}
-}
-
-func countLines(f *lang.File) map[string]int {
-	counts := make(map[string]int, f.Lines())
-	for n := 1; n <= f.Lines(); n++ {
-		counts[strings.TrimSpace(f.Slice(f.Line(n)))]++
-	}
-	return counts
-}
-
-// Entry describes a stored contract.
-type Entry struct {
-	SessionID   string    `json:"session_id"`
-	Path        string    `json:"path"`
-	Project     string    `json:"project,omitempty"`
-	Modified    time.Time `json:"modified"`
-	Decisions   int       `json:"decisions"`
-	Questions   int       `json:"questions"`
-	Corrections int       `json:"corrections"`
-	Permalink   string    `json:"permalink,omitempty"`
-	Problem     string    `json:"problem,omitempty"` // why it cannot be read
-}
-
-// List describes the project's contracts, or all in the store, newest first.
-func (w *Workspace) List(ctx context.Context, all bool) ([]Entry, error) {
-	s, err := w.store()
-	if err != nil {
-		return nil, err
-	}
-	project := w.Project
-	if all {
-		project = ""
-	}
-	entries := []Entry{}
-	err = s.scan(ctx, project, func(id string, when stamp, c *Contract, problem error) {
-		entry := Entry{SessionID: id, Path: s.contractFile(id), Modified: time.Unix(0, when.Modified).UTC(), Permalink: s.notes(id).Permalink}
-		if problem != nil {
-			entry.Problem = problem.Error()
-		} else {
-			entry.Project = s.projectOf(c)
-			entry.Decisions, entry.Questions, entry.Corrections = c.count(Decision), c.count(Question), c.count(Correction)
-		}
-		entries = append(entries, entry)
-	})
-	slices.Reverse(entries)
-	return entries, err
-}
-
-// Permalink returns where a session's contract was last uploaded to, or "".
-func (w *Workspace) Permalink(id string) string {
-	s, err := w.storeFor(id)
-	if err != nil {
-		return ""
-	}
-	return s.notes(id).Permalink
-}
-
-func (c *Contract) count(kind Kind) int {
-	n := 0
-	for _, item := range c.Items {
-		if item.Kind == kind {
-			n++
-		}
-	}
-	return n
-}
-
-// scan visits the contracts of a project, or all if it is empty, oldest first.
-func (s *store) scan(ctx context.Context, project string, visit func(id string, when stamp, c *Contract, problem error)) error {
-	ids, err := s.ids()
-	if err != nil {
+	defer s.unlock()
+	path := s.sessionFile(id, name)
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	stamps := make(map[string]stamp, len(ids))
-	for _, id := range ids {
-		stamps[id] = stampOf(s.contractFile(id))
+	if data, err = update(data); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(stamps[a].Modified, stamps[b].Modified) })
-	for _, id := range ids {
-		var c *Contract
-		f, problem := s.read(id)
-		// Only a contract that might belong to the project is worth running.
-		if project != "" && (problem != nil || !strings.Contains(f.Text, project)) && s.notes(id).Project != project {
-			continue
-		}
-		if problem == nil {
-			c, problem = survey(ctx, f, id)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if problem != nil || project == "" || s.projectOf(c) == project {
-			visit(id, stamps[id], c, problem)
-		}
-	}
-	return nil
+	return disk.Replace(path, data)
 }

@@ -35,6 +35,3 @@ type Edit struct {
 	Span Span
 	Text string
 }
-
-// Error returns the message.
-func (d *Diagnostic) Error() string { return d.Message }

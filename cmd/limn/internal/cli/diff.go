@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/contracts/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 type diffFlags struct {

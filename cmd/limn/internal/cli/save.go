@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/contracts/views"
 	"github.com/limn-lang/limn/lang"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/report"
-	"github.com/limn-lang/limn/contracts/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 // words returns the flags as they would be typed again.

@@ -171,6 +171,11 @@ func (a *app) importAll(ctx context.Context, dir string, adopt, force bool) erro
 			present++
 		}
 	}
+	if imported > 0 {
+		if err := w.Reindex(ctx); err != nil {
+			return failure(err)
+		}
+	}
 	a.say("%s imported, %d already in the store, %d left out", report.Count(imported, "contract"), present, failed)
 	return failedIf(failed > 0)
 }

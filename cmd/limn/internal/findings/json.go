@@ -1,12 +1,12 @@
 package findings
 
 import (
-	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"io"
 	"strconv"
 	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/limn-lang/limn/contracts/lint"
 	"github.com/limn-lang/limn/lang"
@@ -79,7 +79,7 @@ type summary struct {
 func (r *Report) JSON(w io.Writer, getenv func(string) string) error {
 	doc := document{
 		Schema: "limn.lint/v1", OK: !r.Failed() && len(r.Unreadable) == 0,
-		SpecVersion: "v1.0", ID: newUUID(), Timestamp: r.Time.UTC().Format(time.RFC3339),
+		SpecVersion: "v1.0", ID: uuid.NewString(), Timestamp: r.Time.UTC().Format(time.RFC3339),
 		Source:        origin{CheckName: "limn-lint", Workflow: "local"},
 		Configuration: configuration{r.Strict},
 		Findings:      make([]entry, len(r.Findings)),
@@ -121,11 +121,4 @@ func writeJSON(w io.Writer, doc any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(doc)
-}
-
-func newUUID() string {
-	var b [16]byte
-	_, _ = rand.Read(b[:]) // documented never to fail
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
 	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/views"
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/contracts/views"
 )
 
 // maxView keeps a view from filling the model's context.

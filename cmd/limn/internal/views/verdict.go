@@ -5,8 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/contracts/internal/uuid"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -188,7 +189,7 @@ type RuntimeDecision struct {
 // RuntimeDecision returns the verdict as a new decision.
 func (v *Verdict) RuntimeDecision() RuntimeDecision {
 	r := v.rule()
-	d := RuntimeDecision{SpecVersion: specVersion, ID: uuid.New(), Timestamp: time.Now().UTC(), Type: r.gate, Decision: r.permission}
+	d := RuntimeDecision{SpecVersion: specVersion, ID: uuid.NewString(), Timestamp: time.Now().UTC(), Type: r.gate, Decision: r.permission}
 	d.Reason.Code, d.Reason.Message = r.code, r.message
 	details := &d.Reason.Details
 	details.Schema, details.Citations, details.Findings = "limn.decision/v1", v.citations, append([]Finding{}, v.findings...)

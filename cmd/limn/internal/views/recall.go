@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/rank"
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/contracts/internal/rank"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 

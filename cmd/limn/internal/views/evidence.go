@@ -9,15 +9,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/contracts/internal/disk"
-	"github.com/limn-lang/limn/contracts/internal/uuid"
 )
 
 // Caller is what only the one who asks for evidence can know. What it leaves empty is left out.
@@ -85,7 +83,7 @@ func (s *Subject) Evidence(ctx context.Context, caller Caller) (*Evidence, error
 	caller.PromptHash = strings.ToLower(caller.PromptHash)
 	c := s.Contract
 	p := Provenance{
-		RunID: c.SessionID, Orchestrator: "limn", Caller: caller, CapturedAt: time.Now().UTC(), ArtifactID: uuid.New(), ContractVersion: specVersion,
+		RunID: c.SessionID, Orchestrator: "limn", Caller: caller, CapturedAt: time.Now().UTC(), ArtifactID: uuid.NewString(), ContractVersion: specVersion,
 		GateResults: citationsOf(c), Faults: len(c.Faults()), ContextSources: []ContextSource{}, Unhashed: []string{},
 		Chained: s.stored(), HashAlgorithm: "sha256", Link: Link{PayloadDigest: digest([]byte(c.File.Text))},
 	}
@@ -125,37 +123,20 @@ func (p *Provenance) addSource(source contracts.Source, reading contracts.Readin
 
 // chain seals the record as the successor of the session's last one.
 func (s *Subject) chain(ctx context.Context, p *Provenance) error {
-	path, err := s.workspace.SessionFile(s.session, chainFile)
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	unlock, err := disk.Lock(ctx, path+".lock")
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if lines := bytes.Fields(data); len(lines) > 0 {
-		var last Link
-		if json.Unmarshal(lines[len(lines)-1], &last) != nil || len(last.Hash) != 2*sha256.Size || last.Sequence < 0 {
-			return fmt.Errorf("the last line of the evidence chain in %s is damaged; repair it, or move the file away to start a new chain", path)
+	return s.workspace.UpdateSessionFile(ctx, s.session, chainFile, func(data []byte) ([]byte, error) {
+		if lines := bytes.Fields(data); len(lines) > 0 {
+			var last Link
+			if json.Unmarshal(lines[len(lines)-1], &last) != nil || len(last.Hash) != 2*sha256.Size || last.Sequence < 0 {
+				return nil, errors.New("the last line of the evidence chain is damaged; repair it, or move the file away to start a new chain")
+			}
+			p.Sequence, p.HashPrev = last.Sequence+1, last.Hash
 		}
-		p.Sequence, p.HashPrev = last.Sequence+1, last.Hash
-	}
-	if err := p.seal(); err != nil {
-		return err
-	}
-	line, err := json.Marshal(p.Link)
-	if err != nil {
-		return err
-	}
-	// Replaced, not appended to: a record that was handed out must survive a crash.
-	return disk.Replace(path, append(bytes.TrimSpace(slices.Concat(bytes.TrimSpace(data), []byte("\n"), line)), '\n'))
+		if err := p.seal(); err != nil {
+			return nil, err
+		}
+		line, err := json.Marshal(p.Link)
+		return append(bytes.TrimSpace(slices.Concat(bytes.TrimSpace(data), []byte("\n"), line)), '\n'), err
+	})
 }
 
 // seal sets Hash to that of the other fields, as JSON with sorted keys and no spaces.
