@@ -9,14 +9,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
-func (s *sandbox) recalled(words string, flags ...string) []views.Hit {
+func (s *sandbox) recalled(words string, flags ...string) []hitDocument {
 	s.t.Helper()
 	o := s.run("", slices.Concat([]string{"recall", "--json"}, flags, []string{"--", words})...)
-	hits := conforming[views.Recollection](s.t, "recall", o.stdout).Hits
+	hits := conforming[recallDocument](s.t, "recall", o.stdout).Hits
 	if (o.code == 1) != (len(hits) == 0) || o.code > 1 {
 		s.t.Fatalf("recall %q: %v", words, o)
 	}
@@ -24,10 +22,10 @@ func (s *sandbox) recalled(words string, flags ...string) []views.Hit {
 }
 
 // citeHit sends a hit's statements through the gate, which must say of them what recall said it would.
-func (s *sandbox) citeHit(session string, hit views.Hit) {
+func (s *sandbox) citeHit(session string, hit hitDocument) {
 	s.t.Helper()
 	o := s.must(strings.Join(hit.Statements, "\n"), "apply", "--json", "--session-id", session)
-	got := conforming[struct{ Citations []views.Citation }](s.t, "apply", o.stdout).Citations
+	got := conforming[struct{ Citations []citationDocument }](s.t, "apply", o.stdout).Citations
 	if len(got) != 1 || got[0].Verdict != hit.Verdict || got[0].Basis != hit.Basis {
 		s.t.Fatalf("recall gave %+v, and the gate %v", hit, o)
 	}
@@ -180,7 +178,7 @@ type recallRow struct {
 
 // cameFrom reports whether passage overlaps the altered span in the row's own
 // source. Many sources share passages, and recall returns only one copy.
-func (r recallRow) cameFrom(hit views.Hit) bool {
+func (r recallRow) cameFrom(hit hitDocument) bool {
 	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
 	source, passage := squeeze(r.Source), squeeze(hit.Text)
 	start, end := len(squeeze(r.Source[:r.Span[0]])), len(squeeze(r.Source[:r.Span[1]]))
@@ -235,7 +233,7 @@ func TestRecallFindsTheOriginOfNearMisses(t *testing.T) {
 	var first, firstThree, offered int
 	var statements []string
 	for i, miss := range misses {
-		hits := conforming[views.Recollection](t, "recall", outputs[i]).Hits
+		hits := conforming[recallDocument](t, "recall", outputs[i]).Hits
 		at := slices.IndexFunc(hits, miss.cameFrom)
 		if at == 0 {
 			first++

@@ -4,8 +4,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 // TestStoryOfTwoSessions follows what one session learns into the next, after its source is gone.
@@ -25,10 +23,10 @@ func TestStoryOfTwoSessions(t *testing.T) {
 	}
 
 	s.must("", "ask", "is one copy of the data enough?", "--session-id", "tuesday")
-	held := conforming[views.Status](t, "status", s.must("", "status", "--json", "--session-id", "tuesday").stdout).Contract
+	held := conforming[statusDocument](t, "status", s.must("", "status", "--json", "--session-id", "tuesday").stdout).Contract
 	if len(held.Decisions) != 1 || held.Decisions[0].Text != "use-postgres-16" || held.Decisions[0].From != "monday" ||
 		len(held.Corrections) != 1 || held.Corrections[0].Text != "run the tests before calling work done" {
-		t.Fatalf("the new session holds %+v", held.Items)
+		t.Fatalf("the new session holds %+v", held)
 	}
 
 	// The statements are taken from the text, as a reader would copy them.

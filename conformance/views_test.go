@@ -14,8 +14,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
 func TestViewsOfEveryCorpusContract(t *testing.T) {
@@ -27,7 +25,7 @@ func TestViewsOfEveryCorpusContract(t *testing.T) {
 	for i, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			s := newSandbox(t)
-			status := conforming[views.Status](t, "status", s.must("", "status", "--json", path).stdout)
+			status := conforming[statusDocument](t, "status", s.must("", "status", "--json", path).stdout)
 			if failed := s.run("", "run", path).code != 0; failed && status.NextStep.Category != "recovery" || status.NextAction != status.NextStep.Command {
 				t.Errorf("the run failed: %t; but the next step is %+v", failed, status.NextStep)
 			}
@@ -103,12 +101,12 @@ func TestNextStepsRun(t *testing.T) {
 			} else if c.contract != "" {
 				s.run(c.contract, "save", "--session-id", "-id", "--from", "-")
 			}
-			check := func(dir string, args ...string) views.Step {
+			check := func(dir string, args ...string) stepDocument {
 				cmd := s.command("", append([]string{"next", "--json"}, args...)...)
 				cmd.Dir = dir
 				document := s.finish(cmd).stdout
 				conformsToSDP(t, "contracts/instructions", document)
-				step := conforming[views.Step](t, "next", document)
+				step := conforming[stepDocument](t, "next", document)
 				if o := s.inShell(dir, step.Command); step.ActionID != c.action || step.Category != c.category || o.code != c.code {
 					t.Fatalf("got %+v, whose command gave %v", step, o)
 				}
@@ -124,7 +122,7 @@ func TestNextStepsRun(t *testing.T) {
 					t.Errorf("%s: %v", other.Command, o)
 				}
 			}
-			if after := conforming[views.Step](t, "next", s.must("", "next", "--json").stdout); (after.ActionID != c.action) != (c.settled || c.contract == "") {
+			if after := conforming[stepDocument](t, "next", s.must("", "next", "--json").stdout); (after.ActionID != c.action) != (c.settled || c.contract == "") {
 				t.Errorf("after the commands, the step is %+v", after)
 			}
 		})
@@ -170,9 +168,9 @@ func TestEvidenceFormsAChain(t *testing.T) {
 		running.Go(func() { documents[i] = s.run("", "evidence").stdout })
 	}
 	running.Wait()
-	var records []views.Provenance
+	var records []provenanceDocument
 	for _, document := range documents {
-		p := conforming[views.Evidence](t, "evidence", document).Provenance
+		p := conforming[evidenceDocument](t, "evidence", document).Provenance
 		fields := conforming[struct{ Provenance map[string]any }](t, "evidence", document).Provenance
 		delete(fields, "hash")
 		canonical, _ := json.Marshal(fields)
@@ -182,7 +180,7 @@ func TestEvidenceFormsAChain(t *testing.T) {
 		wantNoText(t, "what only the caller knows", document, "prompt_hash", `"model"`, `"role"`, `"phase"`, "source_issue_id")
 		records = append(records, p)
 	}
-	slices.SortFunc(records, func(a, b views.Provenance) int { return a.Sequence - b.Sequence })
+	slices.SortFunc(records, func(a, b provenanceDocument) int { return a.Sequence - b.Sequence })
 	previous := ""
 	for i, p := range records {
 		if p.Sequence != i || p.HashPrev != previous || p.PayloadDigest != sha256Hex(s.contract("one")) || p.RunID != "one" {
@@ -190,7 +188,7 @@ func TestEvidenceFormsAChain(t *testing.T) {
 		}
 		previous = p.Hash
 	}
-	want := []views.ContextSource{
+	want := []sourceDocument{
 		{Type: "file", Name: "kept", Path: "kept.md", Hash: sha256Hex("kept\n"), Pin: sha256Hex("kept\n")},
 		{Type: "snapshot", Name: "gone", Path: "gone.md", Hash: sha256Hex("gone\n"), Pin: sha256Hex("gone\n")},
 		{Type: "file", Name: "edited", Path: "edited.md", Hash: sha256Hex("new"), Pin: sha256Hex("edited\n")},
@@ -201,11 +199,11 @@ func TestEvidenceFormsAChain(t *testing.T) {
 	}
 
 	// A copy that claims the session's id does not extend its chain.
-	if p := conforming[views.Evidence](t, "evidence", s.must(s.contract("one"), "evidence", "-").stdout).Provenance; p.Chained || p.Sequence != 0 {
+	if p := conforming[evidenceDocument](t, "evidence", s.must(s.contract("one"), "evidence", "-").stdout).Provenance; p.Chained || p.Sequence != 0 {
 		t.Errorf("a copy gave %+v", p)
 	}
 	prompt := sha256Hex("a prompt")
-	if p := conforming[views.Evidence](t, "evidence", s.must("", "evidence", "--prompt-hash", strings.ToUpper(prompt)).stdout).Provenance; p.PromptHash != prompt || p.HashPrev != previous {
+	if p := conforming[evidenceDocument](t, "evidence", s.must("", "evidence", "--prompt-hash", strings.ToUpper(prompt)).stdout).Provenance; p.PromptHash != prompt || p.HashPrev != previous {
 		t.Errorf("the next record is %+v", p)
 	}
 }
