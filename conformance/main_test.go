@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -47,6 +49,18 @@ func build(dir, name, source string) (string, error) {
 	return path, nil
 }
 
+// trackSources looks at what the binary is built from, so that `go
+// test` does not serve a cached result after a change to a package that these
+// tests do not import.
+var trackSources = sync.OnceFunc(func() {
+	for _, folder := range []string{"lang", "pack", "runtime", "contracts", "cmd"} {
+		_ = filepath.WalkDir(filepath.Join("..", folder), func(path string, _ fs.DirEntry, _ error) error {
+			_, _ = os.Stat(path)
+			return nil
+		})
+	}
+})
+
 // shared returns the path of material that is kept beside the repository, or skips the test.
 func shared(t testing.TB, name string) string {
 	t.Helper()
@@ -65,6 +79,7 @@ type sandbox struct {
 }
 
 func newSandbox(t testing.TB) *sandbox {
+	trackSources()
 	s := &sandbox{t: t, home: t.TempDir(), project: t.TempDir()}
 	s.env = []string{"HOME=" + s.home, "USERPROFILE=" + s.home, "PATH=" + os.Getenv("PATH"), "RECEIPTS_URL=http://127.0.0.1:1"}
 	return s

@@ -14,6 +14,7 @@ import (
 // TestScripts runs the transcripts in testdata/script. Each starts in an empty
 // project, with an empty home outside it.
 func TestScripts(t *testing.T) {
+	trackSources()
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {

@@ -136,6 +136,14 @@ func gateRules() []Rule {
 	}, {
 		Name: "provenance", Severity: lang.SeverityError, Category: Structure,
 		Summary: "A statement writes what only limn may record.",
-		Why:     "`limn apply` and the hooks report this. Inheritance relies on `inherited`, `session-id`, `limn-project` and `limn-parent`, so leave them out.",
+		Why:     "`limn apply` and the hooks report this. Inheritance relies on `inherited`, `limn-project` and `limn-parent`, so leave them out.",
+	}, {
+		Name: "unreadable", Severity: lang.SeverityError, Category: Structure,
+		Summary: "A contract could not be read at all.",
+		Why:     "Only a verdict in an SDP format reports this as a finding. Its message names the file and the cause.",
+	}, {
+		Name: "notice", Severity: lang.SeverityWarning, Category: Consistency,
+		Summary: "The gate has something to say of the stored contract, such as what a direct edit dropped.",
+		Why:     "Only a verdict in an SDP format reports this as a finding. It never blocks a change.",
 	}}
 }
