@@ -135,6 +135,8 @@ func (c *Citation) advice() []string {
 			lines = append(lines, "it says: "+literal(c.Nearest.Text))
 		}
 		lines = append(lines, "the claim that rests on this quotation may need to change too")
+	case c.Verdict == cite.Stale:
+		lines = append(lines, "nothing in the file is close to it now:", "diff: "+cite.Diff(c.Quote, "").String())
 	case c.Verdict == cite.Absent && c.Elsewhere == "":
 		lines = append(lines, "nothing in the source is close; quote what it does say, or withdraw the citation and call the claim inferred")
 	}

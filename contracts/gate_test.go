@@ -141,6 +141,29 @@ func TestOurOwnFaultIsUnchecked(t *testing.T) {
 	}
 }
 
+func TestASourceIsReadOnce(t *testing.T) {
+	emptyStore(t)
+	path := filepath.Join(t.TempDir(), "a.md")
+	w := workspaceIn(t, filepath.Dir(path))
+	contract := lang.NewFile("c", "remember a source called doc with verified because \"file:./a.md\"\ncite \"first\" from doc")
+	verdict := func(content string) cite.Verdict {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		c, err := w.Load(t.Context(), contract, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return c.Citations[0].Verdict
+	}
+	if before, after := verdict("first"), verdict("the second"); before != cite.Exact || after != cite.Exact {
+		t.Errorf("got %s and then %s, so the file was read again", before, after)
+	}
+	if !w.Refresh() || verdict("the second") != cite.Absent {
+		t.Error("Refresh did not notice the change")
+	}
+}
+
 func TestSnapshotsStayInTheirProject(t *testing.T) {
 	emptyStore(t)
 	root := t.TempDir()
