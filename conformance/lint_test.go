@@ -158,10 +158,10 @@ func TestLintJSONValidates(t *testing.T) {
 func TestLintSARIFValidates(t *testing.T) {
 	// This module carries the OASIS schema as a Go string.
 	download := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", "github.com/owenrumney/go-sarif/v3@v3.3.1")
-	download.Dir = t.TempDir()
+	download.Dir, download.Env = t.TempDir(), append(os.Environ(), "GOPROXY=off") // .ci/run fetches it; tests stay offline
 	var module struct{ Dir string }
 	if out, err := download.Output(); err != nil || json.Unmarshal(out, &module) != nil {
-		t.Skipf("the module with the SARIF schema is not available: %v", err)
+		t.Skipf("the SARIF schema is not in the module cache; run: go mod download %s", download.Args[len(download.Args)-1])
 	}
 	source, err := os.ReadFile(filepath.Join(module.Dir, "pkg/report/v210/sarif/schema.go"))
 	if err != nil {
