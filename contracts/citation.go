@@ -166,7 +166,7 @@ func (j *judge) weighBound(c *Citation, b runtime.Binding) {
 			c.settle(snapshot.Source, snapshot.Find(c.Quote), BasisSnapshot)
 			return
 		}
-		c.ourFault = file.failure() == sourcefile.Unreadable
+		c.ourFault = failureOf(file.err) == sourcefile.Unreadable
 		c.leaveUnchecked(file.err.Error())
 		return
 	}
@@ -187,7 +187,7 @@ func (j *judge) weighBound(c *Citation, b runtime.Binding) {
 
 // fallback returns the snapshot that stands in for an unreadable file. A refused path has none.
 func (j *judge) fallback(file *sourceText, pin string) *sourceText {
-	if file.failure() == sourcefile.Refused {
+	if failureOf(file.err) == sourcefile.Refused {
 		return nil
 	}
 	return j.w.snapshot(j.project, pin)

@@ -41,21 +41,19 @@ type Outcome struct {
 // gate judges one Change. It runs the stored contract, and then each new
 // statement in the same interpreter, collecting the lines to append.
 type gate struct {
-	judge
+	*pinner
 	Change
-	session *session
-	base    *Contract
-	out     *Outcome
+	base *Contract
+	out  *Outcome
 
 	lines    []*line
 	comments []string    // waiting for the statement that they precede
 	edits    []lang.Edit // to the stored text
 	bound    map[*runtime.Symbol]*boundLine
-	keep     map[string]*sourceText // snapshots to store, by hash
-	made     map[madeCitation]bool  // true if it was marked as witnessed
-	said     map[string]bool        // canonical text of the units so far
-	caught   *runtime.Quotation     // from the `cite` that is being run
-	live     bool                   // the stored statements are done
+	made     map[madeCitation]bool // true if it was marked as witnessed
+	said     map[string]bool       // canonical text of the units so far
+	caught   *runtime.Quotation    // from the `cite` that is being run
+	live     bool                  // the stored statements are done
 	errors   int
 	ours     int // of the errors, those that are limn's own fault
 }
@@ -78,8 +76,8 @@ func (w *Workspace) Apply(ctx context.Context, change Change) (*Outcome, error) 
 		return nil, fmt.Errorf("%w; repair it, or go back to limn's last copy with `limn undo`", s.broken)
 	}
 	g := &gate{
-		judge: judge{ctx: ctx, w: w}, Change: change, session: s, out: &Outcome{Path: s.path()},
-		bound: map[*runtime.Symbol]*boundLine{}, keep: map[string]*sourceText{}, made: map[madeCitation]bool{},
+		pinner: newPinner(ctx, s), Change: change, out: &Outcome{Path: s.path()},
+		bound: map[*runtime.Symbol]*boundLine{}, made: map[madeCitation]bool{},
 	}
 	if err := g.open(); err != nil {
 		return nil, err

@@ -9,12 +9,8 @@ import (
 	"github.com/limn-lang/limn/runtime"
 )
 
-const (
-	// passageSeparator stands between the passages in a bound source's value.
-	passageSeparator = " … "
-	// earlierPins is how many of a file's past versions are searched for a lost quotation.
-	earlierPins = 20
-)
+// passageSeparator stands between the passages in a bound source's value.
+const passageSeparator = " … "
 
 // boundLine is the statement that binds a source, whose value grows as passages are cited.
 type boundLine struct {
@@ -33,7 +29,7 @@ func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Bi
 	binding, err := g.pin(claimed)
 	if err != nil {
 		g.refuse("bound-source", s.Reason.Span, "`"+name.Text+"` cannot be bound: "+err.Error(), "")
-		if (&sourceText{err: err}).failure() == sourcefile.Unreadable {
+		if failureOf(err) == sourcefile.Unreadable {
 			g.ours++
 		}
 		// Declared all the same, so that its citations report the real cause.
@@ -44,49 +40,6 @@ func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Bi
 		return
 	}
 	g.bind(name.Text, binding, s.Span)
-}
-
-// pin binds a path to what the file says now or, if it is gone, to a snapshot that this project took of it.
-func (g *gate) pin(claimed runtime.Binding) (runtime.Binding, error) {
-	path, err := sourcefile.Relative(g.w.Root, claimed.Path)
-	if err != nil {
-		return runtime.Binding{}, err
-	}
-	file := g.w.file(g.ctx, runtime.Binding{Path: path})
-	if file.err == nil {
-		g.keep[file.hash()] = file
-		return runtime.Binding{Path: path, Pin: file.hash()}, nil
-	}
-	pins := g.pinsOf(path)
-	if slices.Contains(pins, claimed.Pin) {
-		pins = []string{claimed.Pin}
-	}
-	for _, pin := range pins {
-		if g.fallback(file, pin) != nil {
-			return runtime.Binding{Path: path, Pin: pin}, nil
-		}
-	}
-	return runtime.Binding{}, file.err
-}
-
-// pinsOf lists the versions of a file that this contract and then its project have pinned, newest first.
-func (g *gate) pinsOf(path string) []string {
-	var pins []string
-	add := func(from, pin string) {
-		if from == path && pin != "" && len(pins) < earlierPins && !slices.Contains(pins, pin) {
-			pins = append(pins, pin)
-		}
-	}
-	for _, source := range slices.Backward(g.sources) {
-		if source.Binding != nil {
-			add(source.Binding.Path, source.Binding.Pin)
-		}
-	}
-	pinned, _ := g.session.pinned(g.ctx, g.project) // without the list, only this contract's pins count
-	for _, p := range pinned {
-		add(p.Path, p.Pin)
-	}
-	return pins
 }
 
 func (g *gate) bind(name string, binding runtime.Binding, cause lang.Span) *boundLine {
@@ -150,16 +103,6 @@ func (g *gate) fillInPassages() {
 			g.edits = append(g.edits, lang.Edit{Span: bound.value, Text: `"` + value + `"`})
 		}
 	}
-}
-
-// currentPin returns the pin of the text that a bound source reads as now.
-func (g *gate) currentPin(b *runtime.Binding) string {
-	file := g.w.file(g.ctx, *b)
-	if file.err != nil {
-		return b.Pin
-	}
-	g.keep[file.hash()] = file
-	return file.hash()
 }
 
 func (g *gate) takeMeasurement(s *lang.Statement, e runtime.Event) {

@@ -42,7 +42,7 @@ func (g *gate) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
 		return pasted{}.Text(source)
 	}
 	text, problem := g.judge.Text(source)
-	if problem != nil && g.w.file(g.ctx, *source.Binding).failure() == sourcefile.Unreadable {
+	if problem != nil && failureOf(g.w.file(g.ctx, *source.Binding).err) == sourcefile.Unreadable {
 		g.ours++
 	}
 	return text, problem
@@ -102,7 +102,7 @@ func (g *gate) judgeNew(q runtime.Quotation) (*Citation, string) {
 		return c, ""
 	}
 	file := g.w.file(g.ctx, *b)
-	if c.Verdict.Holds() || file.failure() == sourcefile.Refused || g.ctx.Err() != nil {
+	if c.Verdict.Holds() || failureOf(file.err) == sourcefile.Refused || g.ctx.Err() != nil {
 		return c, g.currentPin(b)
 	}
 	for _, pin := range g.pinsOf(b.Path) {

@@ -29,10 +29,8 @@ func (g *gate) conclude() error {
 	if next == nil {
 		return nil
 	}
-	for _, text := range g.keep {
-		if err := g.w.keepSnapshot(s.store, g.project, text); err != nil {
-			return err
-		}
+	if err := g.keepSnapshots(); err != nil {
+		return err
 	}
 	previous := &g.base.holdings
 	if g.out.Created = s.file == nil; g.out.Created {

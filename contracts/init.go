@@ -60,7 +60,7 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := draft{gate: gate{judge: judge{ctx: ctx, w: w, project: w.Project}, session: s, keep: map[string]*sourceText{}}, opened: &Opened{Path: s.path()}}
+	d := draft{newPinner(ctx, s), &Opened{Path: s.path()}}
 	c, err := survey(ctx, lang.NewFile(s.path(), d.text(o, inherited)), s.id)
 	if err != nil {
 		return nil, err
@@ -68,10 +68,8 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 	if d.validate(c); d.opened.Faults != nil || d.opened.Dropped != nil {
 		return d.opened, nil
 	}
-	for _, text := range d.keep {
-		if err := w.keepSnapshot(s.store, w.Project, text); err != nil {
-			return nil, err
-		}
+	if err := d.keepSnapshots(); err != nil {
+		return nil, err
 	}
 	if d.opened.Backup, err = s.replace(ctx, c.File.Text, w.Project); err != nil {
 		return nil, err
@@ -80,9 +78,9 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 	return d.opened, nil
 }
 
-// draft writes a new contract. It pins files as the gate does.
+// draft writes a new contract.
 type draft struct {
-	gate
+	*pinner
 	opened *Opened
 }
 

@@ -39,12 +39,12 @@ func (t *sourceText) fill(text sourcefile.Text, err error) {
 	}
 }
 
-// failure says whose fault it is that the text was not read, or 0 if it was.
-func (t *sourceText) failure() sourcefile.Kind {
-	if err, ok := errors.AsType[*sourcefile.Error](t.err); ok {
-		return err.Kind
+// failureOf says whose fault it is that a text was not read, or 0 if err is nil.
+func failureOf(err error) sourcefile.Kind {
+	if cause, ok := errors.AsType[*sourcefile.Error](err); ok {
+		return cause.Kind
 	}
-	if t.err != nil {
+	if err != nil {
 		return sourcefile.Unreadable
 	}
 	return 0
