@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/rank"
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -120,7 +121,7 @@ func (r *Recollection) Text() string {
 	var p page
 	if len(r.Hits) == 0 {
 		p.line(`Nothing is on record for "%s", in this project's %s and %s.`, clip(r.Query, screenWidth),
-			count(r.Searched.Contracts, "contract"), count(r.Searched.Snapshots, "snapshot"))
+			report.Count(r.Searched.Contracts, "contract"), report.Count(r.Searched.Snapshots, "snapshot"))
 	}
 	for i, hit := range r.Hits {
 		if i > 0 {

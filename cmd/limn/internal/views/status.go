@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -184,7 +185,7 @@ func (s Source) text() string {
 		standing += ", which cannot be read"
 	}
 	if s.Holding > 0 {
-		standing += "; " + count(s.Holding, "citation")
+		standing += "; " + report.Count(s.Holding, "citation")
 	}
 	return s.Name + ": " + standing
 }

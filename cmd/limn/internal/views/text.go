@@ -24,13 +24,6 @@ func (p *page) line(format string, args ...any) {
 
 func (p *page) gap() { p.WriteByte('\n') }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // clip shortens text to at most width characters.
 func clip(text string, width int) string {
 	if utf8.RuneCountInString(text) <= width {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 )
@@ -135,7 +136,7 @@ func (v *Verdict) rule() ruling {
 		if v.citations == 0 {
 			return ruling{gateEvidence, Allow, "NO_CITATIONS", "Nothing fails, and there was no citation to check."}
 		}
-		return ruling{gateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + count(v.citations, "citation") + " checked."}
+		return ruling{gateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + report.Count(v.citations, "citation") + " checked."}
 	}
 	// A faulty statement comes first, since it may be why a citation fails.
 	at := slices.IndexFunc(failures, func(f Finding) bool { return !aboutCitation(f.Rule) })
@@ -225,7 +226,7 @@ func (v *Verdict) Review() Review {
 	}
 	review.Risk = "Only the contract was checked, not the code, and only for wording."
 	if v.assessed {
-		review.Risk += fmt.Sprintf(" It has %s, %s and %s.", count(v.inferred, "inferred claim"), count(v.asserted, "asserted citation"), count(v.open, "open question"))
+		review.Risk += fmt.Sprintf(" It has %s, %s and %s.", report.Count(v.inferred, "inferred claim"), report.Count(v.asserted, "asserted citation"), report.Count(v.open, "open question"))
 	}
 	return review
 }
