@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -84,12 +83,4 @@ func (w *Workspace) Events(id string) ([]Event, error) {
 		}
 	}
 	return events, nil
-}
-
-// counted writes a number with its noun, for an event's summary.
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -19,7 +20,7 @@ const (
 	searchOverhead = 256
 )
 
-func quote(text string) string { return `"` + lang.Clip(cite.Spell(text)) + `"` }
+func quote(text string) string { return `"` + phrase.Brief(cite.Spell(text)) + `"` }
 
 func bindingExample(name string) string {
 	return "remember a source called " + name + ` with verified because "file:PATH"`

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // shownLines is how many lines a notice about a direct edit lists.
@@ -16,7 +17,7 @@ func (g *gate) reviewEdit() error {
 	now, last := g.session.file, g.session.last
 	var dropped, broken []string
 	for _, n := range linesOnlyIn(last, now) {
-		dropped = append(dropped, lang.Clip(strings.TrimSpace(last.Slice(last.Line(n)))))
+		dropped = append(dropped, phrase.Brief(strings.TrimSpace(last.Slice(last.Line(n)))))
 	}
 	changed := map[int]bool{}
 	for _, n := range linesOnlyIn(now, last) {

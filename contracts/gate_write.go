@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // conclude writes the contract if nothing was refused.
@@ -21,7 +22,7 @@ func (g *gate) conclude() error {
 	slices.SortStableFunc(g.out.Diagnostics, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	if g.errors > 0 {
 		g.out.Unchecked = g.ours == g.errors
-		s.log(s.id, "gate", eventFailed, "refused, with "+counted(g.errors, "error"))
+		s.log(s.id, "gate", eventFailed, "refused, with "+phrase.Count(g.errors, "error"))
 		g.rememberRefusals()
 		return nil
 	}
@@ -120,7 +121,7 @@ func (g *gate) logAccepted(next *Contract) {
 			s.log(s.id, "gate", eventDecision, item.Text)
 		}
 	}
-	s.log(s.id, "gate", eventPassed, "recorded "+counted(len(g.out.Recorded), "statement"))
+	s.log(s.id, "gate", eventPassed, "recorded "+phrase.Count(len(g.out.Recorded), "statement"))
 }
 
 func (s *session) logOpening(component string, c *Contract) {

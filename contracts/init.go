@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -148,7 +149,7 @@ func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
 			name = wanted + "-" + strconv.Itoa(n)
 		}
 		if taken[name] = true; name != wanted && source.Name != "" {
-			d.opened.Notices = append(d.opened.Notices, fmt.Sprintf("the source %q is called `%s`, since `%s` is taken", lang.Clip(source.Name), name, wanted))
+			d.opened.Notices = append(d.opened.Notices, fmt.Sprintf("the source %q is called `%s`, since `%s` is taken", phrase.Brief(source.Name), name, wanted))
 		}
 		switch {
 		case err != nil:

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -91,7 +92,7 @@ func (w *Workspace) Retire(ctx context.Context, id string, lines []int) ([]*Cita
 	if err != nil {
 		return nil, err
 	}
-	s.log(id, "store", eventRewritten, "retired "+counted(len(retired), "citation"))
+	s.log(id, "store", eventRewritten, "retired "+phrase.Count(len(retired), "citation"))
 	return retired, nil
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/contracts/internal/gitdir"
-	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // storeFormat is the version of the layout in docs/store.md.
@@ -53,7 +53,7 @@ func findStore() (*store, error) {
 		return nil, err
 	}
 	if format, err := os.ReadFile(s.stateFile("format")); err == nil && strings.TrimSpace(string(format)) != storeFormat {
-		return nil, fmt.Errorf("the store in %s has format %q, and this limn knows only format %s; upgrade limn", s.dir, lang.Clip(strings.TrimSpace(string(format))), storeFormat)
+		return nil, fmt.Errorf("the store in %s has format %q, and this limn knows only format %s; upgrade limn", s.dir, phrase.Brief(strings.TrimSpace(string(format))), storeFormat)
 	}
 	return &s, nil
 }
@@ -127,7 +127,7 @@ func checkID(id string) error {
 		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' || r == '_' || r == '.'
 	}
 	if id == "" || len(id) > 128 || strings.TrimFunc(id, plain) != "" || strings.Trim(id, ".") != id || strings.Contains(id, "..") || !filepath.IsLocal(id) {
-		return fmt.Errorf("%q cannot be a session id: use 1 to 128 letters, digits, hyphens, underscores and single inner dots", lang.Clip(id))
+		return fmt.Errorf("%q cannot be a session id: use 1 to 128 letters, digits, hyphens, underscores and single inner dots", phrase.Brief(id))
 	}
 	return nil
 }

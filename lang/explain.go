@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 const ruleSyntax = "syntax"
@@ -119,21 +121,9 @@ func (e expectation) clause(prefix string) string {
 
 func describe(t token) string {
 	if t.class == classString {
-		return `the text "` + Clip(t.text) + `"`
+		return `the text "` + phrase.Brief(t.text) + `"`
 	}
-	return "`" + Clip(t.text) + "`"
-}
-
-// Clip shortens text that is quoted in a message.
-func Clip(text string) string {
-	const limit = 60
-	count := 0
-	for i := range text {
-		if count++; count > limit {
-			return text[:i] + "…"
-		}
-	}
-	return text
+	return "`" + phrase.Brief(t.text) + "`"
 }
 
 // usage shows the form of the last verb among tokens.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Static checks look at a whole statement before any of it runs, against the
@@ -277,7 +278,7 @@ func (in *Interpreter) checkChange(name lang.Name, item lang.Expr, sc scope) *fa
 	list, problem := in.checkList(name, true)
 	if problem != nil {
 		if meant := in.symbols[problem.meant]; problem.Rule == ruleUnknownName && (meant == nil || !meant.Type.isList()) {
-			problem.Rule, problem.Hint = ruleUnknownList, "declare it first: remember a list called "+lang.Clip(name.Text)+` with "none"`
+			problem.Rule, problem.Hint = ruleUnknownList, "declare it first: remember a list called "+phrase.Brief(name.Text)+` with "none"`
 		}
 		return problem
 	}

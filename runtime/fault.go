@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // The rules that run-time diagnostics carry.
@@ -91,7 +92,7 @@ func missingField(field lang.Name, owner string, fields []string) *fault {
 	if closest := lang.Closest(field.Text, fields); closest != "" {
 		hint = "did you mean " + quoted(closest) + "?"
 	} else if len(fields) > 0 {
-		hint = "its fields are " + lang.Clip(joinNames(fields))
+		hint = "its fields are " + phrase.Brief(joinNames(fields))
 	}
 	return failure(ruleUnknownName, field.Span, owner+" has no field "+quoted(field.Text), hint)
 }

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/pack"
 )
 
@@ -111,7 +112,7 @@ func (u use) compareValues(e pack.CompareValues) *fault {
 		message := quoted(left.Name) + " does not match " + quoted(right.Name) + " (" + strings.ReplaceAll(status, "_", " ") + ")"
 		hint := "the whole values are compared, so an excerpt does not match; `cite` an excerpt instead"
 		if len(divergences.items) > 0 {
-			hint = "they differ at: " + lang.Clip(display(divergences)[0])
+			hint = "they differ at: " + phrase.Brief(display(divergences)[0])
 		} else if kindOf(a) != TypeText || kindOf(b) != TypeText {
 			hint = "one is " + describe(a) + " and the other " + describe(b)
 		}
@@ -283,10 +284,10 @@ func (u use) conform(e pack.ConformanceCheck) *fault {
 		}
 	}
 	if missing != nil {
-		faults = append(faults, "it lacks "+lang.Clip(joinNames(missing)))
+		faults = append(faults, "it lacks "+phrase.Brief(joinNames(missing)))
 	}
 	if mistyped != nil {
-		faults = append(faults, "the kind is wrong for "+lang.Clip(joinNames(mistyped)))
+		faults = append(faults, "the kind is wrong for "+phrase.Brief(joinNames(mistyped)))
 	}
 	status := matched
 	if faults != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/pack"
 )
 
@@ -135,7 +136,7 @@ func (u use) checkConstraint(slot pack.Slot, constraint string) *fault {
 	if _, isItem := e.(*lang.Item); constraint == "" || e == nil || isItem {
 		return nil
 	}
-	declare := "declare it with `remember a " + constraint + " called " + lang.Clip(lang.ExprString(e)) + " with …`"
+	declare := "declare it with `remember a " + constraint + " called " + phrase.Brief(lang.ExprString(e)) + " with …`"
 	s, problem := u.symbol(slot, "")
 	switch {
 	case problem != nil && problem.Rule == ruleUnknownName && !strings.HasPrefix(problem.Hint, "did you mean"):

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 func (t Text) String() string    { return string(t) }
@@ -142,9 +143,9 @@ func writeRawText(out *strings.Builder, text string) {
 func describe(v Value) string {
 	switch v.(type) {
 	case Text:
-		return `the text "` + lang.Clip(v.String()) + `"`
+		return `the text "` + phrase.Brief(v.String()) + `"`
 	case integer, float:
-		return "the number " + lang.Clip(v.String())
+		return "the number " + phrase.Brief(v.String())
 	case date:
 		return "the date " + v.String()
 	case null:
@@ -155,4 +156,4 @@ func describe(v Value) string {
 	return typeOf(v).described()
 }
 
-func quoted(name string) string { return "`" + lang.Clip(name) + "`" }
+func quoted(name string) string { return "`" + phrase.Brief(name) + "`" }

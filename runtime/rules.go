@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 func (in *Interpreter) rule(a *lang.Rule, f frame) *fault {
@@ -45,7 +46,7 @@ func aside(actual string) string {
 	if actual == "" {
 		return ""
 	}
-	return " (" + strings.TrimSpace(lang.Clip(actual)) + ")"
+	return " (" + strings.TrimSpace(phrase.Brief(actual)) + ")"
 }
 
 // actual reports the subject of the test that decided a condition: of its first

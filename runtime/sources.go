@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Binding ties a source to a file.
@@ -62,7 +63,7 @@ func (p pastedSources) Cite(q Quotation) *lang.Diagnostic {
 	if problem != nil || strings.Contains(text, q.Text) {
 		return problem
 	}
-	return &lang.Diagnostic{Rule: "absent-citation", Message: `"` + lang.Clip(q.Text) + `" is not in ` + quoted(q.Source.Name)}
+	return &lang.Diagnostic{Rule: "absent-citation", Message: `"` + phrase.Brief(q.Text) + `" is not in ` + quoted(q.Source.Name)}
 }
 
 func (pastedSources) Text(source *Symbol) (string, *lang.Diagnostic) {
@@ -94,5 +95,5 @@ func refuseCopy(s *Symbol, at lang.Span) *fault {
 		return nil
 	}
 	return failure(ruleBound, at, quoted(s.Name)+" is bound to a file, so its value cannot be copied",
-		`cite it directly, bind the file again under the other name, or write "`+lang.Clip(s.Name)+`" in quotes for the word itself`)
+		`cite it directly, bind the file again under the other name, or write "`+phrase.Brief(s.Name)+`" in quotes for the word itself`)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -145,7 +146,7 @@ func splitNumbers(p *pass) {
 			}
 		}
 		if number := strings.TrimSuffix(e.Value.String(), "."); onlyInPieces(number, text) {
-			p.report(e.Statement.Span, "the "+lang.Clip(number)+" that this found in "+quoted(e.Symbol.Name)+" is only a piece of a longer figure",
+			p.report(e.Statement.Span, "the "+phrase.Brief(number)+" that this found in "+quoted(e.Symbol.Name)+" is only a piece of a longer figure",
 				"`measure` splits numbers at commas and reads a range's dash as a sign; cite the figure instead")
 		}
 	}

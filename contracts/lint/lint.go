@@ -10,11 +10,11 @@ import (
 	"context"
 	"slices"
 	"sort"
-	"strconv"
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/pack"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -207,13 +207,6 @@ func lineOf(f *lang.File, offset int32) int {
 	return max(1, sort.Search(f.Lines(), func(i int) bool { return f.Line(i+1).Start > offset }))
 }
 
-func quoted(word string) string { return "`" + lang.Clip(word) + "`" }
+func quoted(word string) string { return "`" + phrase.Brief(word) + "`" }
 
-func inQuotes(text string) string { return `"` + lang.Clip(cite.Spell(text)) + `"` }
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
+func inQuotes(text string) string { return `"` + phrase.Brief(cite.Spell(text)) + `"` }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -45,7 +46,7 @@ func erasedLists(p *pass) {
 		}
 		what := inQuotes(lost[0].String())
 		if len(lost) > 1 {
-			what += " and " + counted(len(lost)-1, "other item")
+			what += " and " + phrase.Count(len(lost)-1, "other item")
 		}
 		p.report(a.Name.Span, "declaring "+quoted(a.Name.Text)+" again erases "+what, "delete this line, and use `remove` for an item that no longer holds")
 	}
@@ -132,7 +133,7 @@ func decisionCount(p *pass) {
 			at, edits = number.Span, []lang.Edit{{Span: number.Span, Text: actual}}
 		}
 	}
-	p.report(at, "`decision-count` is "+lang.Clip(stated)+", but `tracked-decisions` has "+counted(len(items), "item"), "correct the number, or drop it", edits...)
+	p.report(at, "`decision-count` is "+phrase.Brief(stated)+", but `tracked-decisions` has "+phrase.Count(len(items), "item"), "correct the number, or drop it", edits...)
 }
 
 func templateLeftovers(p *pass) {

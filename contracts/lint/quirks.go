@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -297,7 +298,7 @@ func inertBindings(p *pass) {
 		sourceLike := strings.Contains(a.Descriptor, "source") || isStatusWord(p.literalText(a.Value)) && a.Descriptor != "claim" && a.Descriptor != "decision"
 		if _, binds := runtime.ParseBinding(s.Reason.Value); binds && sourceLike {
 			p.report(s.Reason.Span, "this binds no file, because "+quoted(a.Name.Text)+" is not declared as just a `source`",
-				"write `remember a source called "+lang.Clip(a.Name.Text)+" …`")
+				"write `remember a source called "+phrase.Brief(a.Name.Text)+" …`")
 		}
 	}
 }

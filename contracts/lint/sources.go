@@ -7,6 +7,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -158,7 +159,7 @@ func missingSources(p *pass) {
 func changedSources(p *pass) {
 	p.eachBound(func(s contracts.Source, reading contracts.Reading, at lang.Span) {
 		if reading.State == contracts.Changed {
-			p.report(at, lang.Clip(s.Binding.Path)+" has changed since "+quoted(s.Name)+" was pinned",
+			p.report(at, phrase.Brief(s.Binding.Path)+" has changed since "+quoted(s.Name)+" was pinned",
 				"read it again; the next citation that `limn apply` records pins the new text")
 		}
 	})

@@ -20,7 +20,12 @@ const (
 // 0600. A symbolic link at path is followed. A process that is killed may leave
 // a file beside the target whose name starts with ".tmp-".
 func Replace(path string, data []byte) error {
-	return failed("write", path, replace(path, data, fileMode, true))
+	return ReplaceAs(path, data, fileMode)
+}
+
+// ReplaceAs is Replace with a mode.
+func ReplaceAs(path string, data []byte, mode fs.FileMode) error {
+	return failed("write", path, replace(path, data, mode, true))
 }
 
 // ReplaceUnsynced is Replace for a cache that can be rebuilt. Other processes
@@ -43,13 +48,18 @@ func Rewrite(path string, data []byte) error {
 	if info.Mode().Perm()&0o222 == 0 {
 		return failed("write", path, errors.New("it is read-only"))
 	}
-	return failed("write", path, replace(path, data, info.Mode().Perm(), true))
+	return ReplaceAs(path, data, info.Mode().Perm())
 }
 
 func replace(path string, data []byte, mode fs.FileMode, durable bool) error {
-	target, err := followLinks(path)
+	target, err := Resolve(path)
 	if err != nil {
 		return err
+	}
+	if info, err := os.Lstat(target); err == nil {
+		if err := checkRegular(info); err != nil {
+			return err
+		}
 	}
 	temp, err := os.CreateTemp(filepath.Dir(target), ".tmp-*")
 	if err != nil {
@@ -76,35 +86,6 @@ func replace(path string, data []byte, mode fs.FileMode, durable bool) error {
 		syncFolder(filepath.Dir(target))
 	}
 	return nil
-}
-
-// followLinks returns the regular file that path leads to, which need not exist.
-func followLinks(path string) (string, error) {
-	const maxLinks = 40
-	for range maxLinks {
-		info, err := os.Lstat(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return path, nil
-		case err != nil:
-			return "", err
-		case info.Mode()&fs.ModeSymlink == 0:
-			return path, checkRegular(info)
-		}
-		target, err := os.Readlink(path)
-		if err != nil {
-			return "", err
-		}
-		if !filepath.IsAbs(target) {
-			folder, err := filepath.EvalSymlinks(filepath.Dir(path))
-			if err != nil {
-				return "", err
-			}
-			target = filepath.Join(folder, target)
-		}
-		path = target
-	}
-	return "", syscall.ELOOP
 }
 
 func checkRegular(info fs.FileInfo) error {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/disk"
 )
 
 // Location is where a work tree and its repository are. Both paths are
@@ -19,7 +21,7 @@ type Location struct {
 // Find returns the nearest work tree at or above dir, which need not exist.
 // It does not read GIT_DIR or git's configuration.
 func Find(dir string) (Location, bool) {
-	for top := physical(dir); ; top = filepath.Dir(top) {
+	for top := disk.Physical(dir); ; top = filepath.Dir(top) {
 		if common, ok := commonDir(top); ok {
 			return Location{Top: top, Common: common}, true
 		}
@@ -32,7 +34,7 @@ func Find(dir string) (Location, bool) {
 // Inside reports whether dir, which need not exist, or a folder above it has a
 // .git entry of any kind.
 func Inside(dir string) bool {
-	for dir = physical(dir); ; dir = filepath.Dir(dir) {
+	for dir = disk.Physical(dir); ; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
 			return true
 		}
@@ -54,7 +56,7 @@ func commonDir(top string) (string, bool) {
 		if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); os.IsNotExist(err) {
 			return "", false
 		}
-		gitDir = physical(gitDir)
+		gitDir = disk.Physical(gitDir)
 	} else {
 		// The target may be gone, as when only a worktree is mounted in a
 		// container. This is still the top level, and not some folder above it.
@@ -75,7 +77,7 @@ func follow(dir, target string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(dir, target)
 	}
-	return physical(target)
+	return disk.Physical(target)
 }
 
 // firstLine returns "" for anything but a readable regular file.
@@ -95,39 +97,4 @@ func firstLine(path string) string {
 	}
 	line, _, _ := strings.Cut(string(data), "\n")
 	return strings.TrimSuffix(line, "\r")
-}
-
-// physical makes path absolute and resolves the links in as much of it as
-// exists, including a link whose target has yet to be made.
-func physical(path string) string {
-	const maxLinks = 40
-	if !filepath.IsAbs(path) {
-		// $PWD may pass through a link, and then ".." is not its last part.
-		if wd, err := os.Getwd(); err == nil && strings.HasPrefix(filepath.Clean(path), "..") {
-			path = filepath.Join(physical(wd), path)
-		} else if abs, err := filepath.Abs(path); err == nil {
-			path = abs
-		}
-	}
-	existing, rest := path, ""
-	for links := 0; ; {
-		if resolved, err := filepath.EvalSymlinks(existing); err == nil {
-			return filepath.Join(resolved, rest)
-		}
-		existing = filepath.Clean(existing)
-		parent := filepath.Dir(existing)
-		if parent == existing {
-			return filepath.Join(existing, rest)
-		}
-		target, err := os.Readlink(existing)
-		if err != nil || links == maxLinks {
-			existing, rest = parent, filepath.Join(filepath.Base(existing), rest)
-			continue
-		}
-		links++
-		if resolved, err := filepath.EvalSymlinks(parent); err == nil && !filepath.IsAbs(target) {
-			target = filepath.Join(resolved, target)
-		}
-		existing = target
-	}
 }

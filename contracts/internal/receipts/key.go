@@ -2,11 +2,12 @@ package receipts
 
 import (
 	"errors"
-	"math"
 	"net/url"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // apiKey is the key. Its methods make the server's words fit to show.
@@ -34,13 +35,22 @@ func (k apiKey) hide(text string) string {
 
 // line returns text on one line, without the key or control characters.
 func (k apiKey) line(text string) string {
-	return k.clip(text, math.MaxInt)
+	var shown strings.Builder
+	for _, r := range strings.Join(strings.Fields(k.hide(text)), " ") {
+		if unicode.IsGraphic(r) {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return shown.String()
 }
 
 // excerpt returns the start of what line does.
 func (k apiKey) excerpt(text string) string {
 	const excerptLength = 300
-	return k.clip(text, excerptLength)
+	// The key goes first, or a cut could leave half of it.
+	return phrase.Clip(k.line(text), excerptLength)
 }
 
 // quote ends a message with what the server said.
@@ -49,27 +59,4 @@ func (k apiKey) quote(body []byte) string {
 		return "it said: " + excerpt
 	}
 	return "its answer was empty"
-}
-
-func (k apiKey) clip(text string, limit int) string {
-	var shown strings.Builder
-	count := 0
-	// The key goes first, or a cut could leave half of it.
-	for word := range strings.FieldsSeq(k.hide(text)) {
-		if count > 0 {
-			shown.WriteByte(' ')
-			count++
-		}
-		for _, r := range word {
-			if count++; count > limit {
-				return shown.String() + "…"
-			}
-			if unicode.IsGraphic(r) {
-				shown.WriteRune(r)
-			} else {
-				shown.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-			}
-		}
-	}
-	return shown.String()
 }

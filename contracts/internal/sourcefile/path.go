@@ -1,20 +1,15 @@
 package sourcefile
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"unicode"
 	"unicode/utf8"
-)
 
-// maxPathLength is the longest path that Linux takes, and keeps the walks
-// over a path's ancestors short.
-const maxPathLength = 4096
+	"github.com/limn-lang/limn/contracts/internal/disk"
+)
 
 // Relative returns the clean, slash-separated name under which a contract
 // records path, which is relative to root or absolute and inside it. The file
@@ -25,7 +20,7 @@ func Relative(root, path string) (string, error) {
 }
 
 func relative(root, given string) (string, error) {
-	if len(given) > maxPathLength {
+	if len(given) > disk.MaxPathLength {
 		return "", refused("is too long to be a path")
 	}
 	absRoot, err := filepath.Abs(root)
@@ -42,7 +37,7 @@ func relative(root, given string) (string, error) {
 	name, inside := below(absRoot, full)
 	if !inside {
 		// A link from outside may lead to a folder in the project.
-		if target, err := resolve(full); err == nil {
+		if target, err := disk.Resolve(full); err == nil {
 			name, inside = below(absRoot, target)
 		}
 	}
@@ -108,40 +103,4 @@ func below(root, full string) (name string, inside bool) {
 		}
 	}
 	return "", false
-}
-
-// resolve follows the links in an absolute path. Unlike filepath.EvalSymlinks
-// it also says where a dangling link points, so that the answer for a
-// forbidden file does not depend on whether that file exists.
-func resolve(full string) (string, error) {
-	const maxLinks = 40
-	if len(full) > maxPathLength {
-		return "", syscall.ENAMETOOLONG
-	}
-	existing, rest := full, ""
-	for links := 0; links <= maxLinks; {
-		target, err := filepath.EvalSymlinks(existing)
-		if err == nil {
-			return filepath.Join(target, rest), nil
-		}
-		parent := filepath.Dir(existing)
-		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENAMETOOLONG) || parent == existing {
-			return "", err
-		}
-		link, err := os.Readlink(existing)
-		switch {
-		case err != nil:
-			existing, rest = parent, filepath.Join(filepath.Base(existing), rest)
-			continue
-		case filepath.IsAbs(link):
-			existing = filepath.Clean(link)
-		default:
-			if parent, err = filepath.EvalSymlinks(parent); err != nil {
-				return "", err
-			}
-			existing = filepath.Join(parent, link)
-		}
-		links++
-	}
-	return "", syscall.ELOOP
 }

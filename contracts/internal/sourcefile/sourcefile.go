@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -101,7 +102,7 @@ func readWithin(ctx context.Context, root, path string, guarded bool) (Text, err
 
 	// os.Root would follow relative links itself, but it refuses absolute ones
 	// and does not say where a link led.
-	target, err := resolve(filepath.Join(realRoot, filepath.FromSlash(name)))
+	target, err := disk.Resolve(filepath.Join(realRoot, filepath.FromSlash(name)))
 	if err != nil {
 		return Text{}, err
 	}

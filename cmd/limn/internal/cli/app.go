@@ -8,7 +8,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 )
@@ -51,7 +51,7 @@ func internalError(cause any) error {
 // app is what the commands share.
 type app struct {
 	out         *bufio.Writer  // results; it remembers its first error
-	diagnostics report.Printer // stderr, kept in order with out
+	diagnostics render.Printer // stderr, kept in order with out
 	stdin       *bufio.Reader
 	root        string
 	asked       lang.Span // the condition that a person was last asked to confirm
@@ -60,7 +60,7 @@ type app struct {
 
 func newApp() *app {
 	a := &app{out: bufio.NewWriterSize(os.Stdout, 32<<10), stdin: bufio.NewReader(os.Stdin)}
-	a.diagnostics = report.Printer{W: stderrAfter{a.out}, Color: report.UseColor(os.Stderr)}
+	a.diagnostics = render.Printer{W: stderrAfter{a.out}, Color: render.UseColor(os.Stderr)}
 	a.workspace = sync.OnceValues(func() (*contracts.Workspace, error) { return contracts.NewWorkspace(a.root, "") })
 	return a
 }
@@ -91,12 +91,12 @@ func (a *app) finish(err error) int {
 
 // note writes a message that has no place in a contract to stderr.
 func (a *app) note(format string, args ...any) {
-	fmt.Fprintln(a.diagnostics.W, "limn: "+report.EscapeLines(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.diagnostics.W, "limn: "+render.EscapeLines(fmt.Sprintf(format, args...)))
 }
 
 // say writes a line of a result.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.out, report.EscapeLines(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(a.out, render.EscapeLines(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) printJSON(document any) error {

@@ -6,9 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // gateFlags are the flags of every command that goes through the gate.
@@ -63,8 +64,8 @@ type applyDocument struct {
 	Created     bool              `json:"created"`
 	Recorded    []string          `json:"recorded"`
 	Unchanged   int               `json:"unchanged"`
-	Citations   []report.Citation `json:"citations"`
-	Diagnostics []report.Located  `json:"diagnostics"`
+	Citations   []render.Citation `json:"citations"`
+	Diagnostics []render.Located  `json:"diagnostics"`
 	Notices     []string          `json:"notices"`
 }
 
@@ -82,12 +83,12 @@ func (a *app) apply(ctx context.Context, t target, input *lang.File, flags *gate
 	}
 	document := applyDocument{
 		Schema: "limn.apply/v1", Decision: decision(out.Accepted), SessionID: t.id, Path: out.Path, Created: out.Created,
-		Recorded: orEmpty(out.Recorded), Unchanged: out.Unchanged, Citations: []report.Citation{},
-		Diagnostics: report.Locate(input, out.Diagnostics), Notices: orEmpty(out.Notices),
+		Recorded: orEmpty(out.Recorded), Unchanged: out.Unchanged, Citations: []render.Citation{},
+		Diagnostics: render.Locate(input, out.Diagnostics), Notices: orEmpty(out.Notices),
 	}
 	policy := contracts.Policy{Strict: flags.strict, AllowStale: true}
 	for _, c := range out.Citations {
-		document.Citations = append(document.Citations, report.NewCitation(nil, c, policy.Objection(c)))
+		document.Citations = append(document.Citations, render.NewCitation(nil, c, policy.Objection(c)))
 	}
 	if err := a.printJSON(document); err != nil {
 		return err
@@ -112,6 +113,6 @@ func (a *app) printOutcome(t target, input *lang.File, out *contracts.Outcome) {
 	case out.Recorded == nil:
 		a.say("nothing to record")
 	default:
-		a.say("recorded %s in session %s", report.Count(len(out.Recorded), "statement"), t.id)
+		a.say("recorded %s in session %s", phrase.Count(len(out.Recorded), "statement"), t.id)
 	}
 }

@@ -9,9 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -115,7 +116,7 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 type citeDocument struct {
 	Schema    string            `json:"schema"`
 	Decision  string            `json:"decision"`
-	Citations []report.Citation `json:"citations"`
+	Citations []render.Citation `json:"citations"`
 	Errors    []string          `json:"errors,omitempty"`
 }
 
@@ -127,8 +128,8 @@ func decision(allowed bool) string {
 }
 
 func (a *app) printCitations(all []checked, flags *citeFlags) error {
-	document := citeDocument{Schema: "limn.cite/v1", Citations: []report.Citation{}}
-	results := report.Printer{W: a.out, Color: report.UseColor(os.Stdout)}
+	document := citeDocument{Schema: "limn.cite/v1", Citations: []render.Citation{}}
+	results := render.Printer{W: a.out, Color: render.UseColor(os.Stdout)}
 	denied, unreadable := 0, false
 	for _, one := range all {
 		if one.err != nil {
@@ -141,7 +142,7 @@ func (a *app) printCitations(all []checked, flags *citeFlags) error {
 				denied++
 			}
 			unreadable = unreadable || one.file == nil && c.Verdict == cite.Unchecked
-			document.Citations = append(document.Citations, report.NewCitation(one.file, c, objection))
+			document.Citations = append(document.Citations, render.NewCitation(one.file, c, objection))
 			if !flags.json {
 				a.printCitation(results, one.file, c, objection)
 			}
@@ -161,10 +162,10 @@ func (a *app) printCitations(all []checked, flags *citeFlags) error {
 	return failedIf(denied > 0)
 }
 
-func (a *app) printCitation(results report.Printer, f *lang.File, c *contracts.Citation, objection *lang.Diagnostic) {
-	color, where, found := report.Green, "", ""
+func (a *app) printCitation(results render.Printer, f *lang.File, c *contracts.Citation, objection *lang.Diagnostic) {
+	color, where, found := render.Green, "", ""
 	if objection != nil {
-		color = report.Red
+		color = render.Red
 	}
 	if f != nil {
 		where = fmt.Sprintf("%s:%d: ", f.Name, c.Line)
@@ -178,9 +179,9 @@ func (a *app) printCitation(results report.Printer, f *lang.File, c *contracts.C
 	}
 	detail := fmt.Sprintf(" (%s%s)", c.Basis, found)
 	if c.Source != "" {
-		detail = fmt.Sprintf(` "%s" from %s%s`, lang.Clip(cite.Spell(c.Quote)), c.Source, detail)
+		detail = fmt.Sprintf(` "%s" from %s%s`, phrase.Brief(cite.Spell(c.Quote)), c.Source, detail)
 	}
-	fmt.Fprintln(a.out, report.Escape(where)+results.Paint(color, string(c.Verdict))+report.Escape(detail))
+	fmt.Fprintln(a.out, render.Escape(where)+results.Paint(color, string(c.Verdict))+render.Escape(detail))
 	if objection != nil {
 		a.diagnostics.Diagnostic(f, *objection)
 	} else if c.Problem != nil {
@@ -190,7 +191,7 @@ func (a *app) printCitation(results report.Printer, f *lang.File, c *contracts.C
 	}
 }
 
-func summarize(citations []report.Citation, denied int) string {
+func summarize(citations []render.Citation, denied int) string {
 	if len(citations) == 0 {
 		return "no citations to check"
 	}
@@ -206,7 +207,7 @@ func summarize(citations []report.Citation, denied int) string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
 		}
 	}
-	summary := fmt.Sprintf("%s: %s; %d denied", report.Count(len(citations), "citation"), strings.Join(parts, ", "), denied)
+	summary := fmt.Sprintf("%s: %s; %d denied", phrase.Count(len(citations), "citation"), strings.Join(parts, ", "), denied)
 	if asserted > 0 {
 		summary += fmt.Sprintf("; %d checked only against pasted text", asserted)
 	}

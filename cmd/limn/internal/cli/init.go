@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 )
 
@@ -77,12 +77,12 @@ func (a *app) open(ctx context.Context, opening contracts.Opening, from string) 
 	if opened.Faults != nil {
 		fmt.Fprintln(a.diagnostics.W, "init failed — contract did not validate:")
 		for _, fault := range opened.Faults {
-			fmt.Fprintf(a.diagnostics.W, "  %s: %s\n", strings.ToUpper(string(fault.Status)), report.Escape(fault.Message))
+			fmt.Fprintf(a.diagnostics.W, "  %s: %s\n", strings.ToUpper(string(fault.Status)), render.Escape(fault.Message))
 		}
 		return failedIf(true)
 	}
 	if opened.Dropped != nil {
-		fmt.Fprintln(a.diagnostics.W, "init failed — provided items dropped: "+report.Escape(strings.Join(opened.Dropped, ", ")))
+		fmt.Fprintln(a.diagnostics.W, "init failed — provided items dropped: "+render.Escape(strings.Join(opened.Dropped, ", ")))
 		a.note(`a contract cannot hold a blank text, or an item that is just "none"`)
 		return failedIf(true)
 	}

@@ -13,10 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/findings"
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // unattendedFlags decide how a contract runs where nobody can be asked to confirm.
@@ -172,7 +173,7 @@ func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string,
 				return nil, err
 			}
 		}
-		name = realPath(path)
+		name = safefile.Resolve(path)
 		if inside, err := filepath.Rel(w.Root, name); err == nil && filepath.IsLocal(inside) {
 			name = inside
 		}
@@ -185,13 +186,13 @@ func lintSummary(all *findings.Report, mended int) string {
 	var parts []string
 	for _, severity := range [...]lang.Severity{lang.SeverityError, lang.SeverityWarning, lang.SeverityHint} {
 		if n := all.Count(severity); n > 0 {
-			parts = append(parts, report.Count(n, string(severity)))
+			parts = append(parts, phrase.Count(n, string(severity)))
 		}
 	}
 	if parts == nil {
 		parts = []string{"no findings"}
 	}
-	summary := report.Count(all.Files, "file") + ": " + strings.Join(parts, ", ")
+	summary := phrase.Count(all.Files, "file") + ": " + strings.Join(parts, ", ")
 	if mended > 0 {
 		return fmt.Sprintf("%s; %d fixed", summary, mended)
 	}

@@ -11,7 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -20,7 +21,7 @@ import (
 func contractsIn(paths []string) (files []string, problems []error) {
 	seen := map[string]bool{}
 	add := func(path string) {
-		if identity := realPath(path); !seen[identity] {
+		if identity := safefile.Resolve(path); !seen[identity] {
 			seen[identity], files = true, append(files, path)
 		}
 	}
@@ -43,17 +44,6 @@ func contractsIn(paths []string) (files []string, problems []error) {
 		})
 	}
 	return files, problems
-}
-
-// realPath is absolute and free of links, as far as the file exists.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // eachFile does work on all cores, and yields the outcomes in the order of paths.
@@ -88,13 +78,13 @@ func eachFile[T any](paths []string, work func(path string) (T, error)) iter.Seq
 
 // printText writes a contract's own text, which only a terminal needs escaped.
 func (a *app) printText(text string) {
-	if report.IsTerminal(os.Stdout) {
-		text = report.EscapeLines(strings.ReplaceAll(text, "\r\n", "\n"))
+	if render.IsTerminal(os.Stdout) {
+		text = render.EscapeLines(strings.ReplaceAll(text, "\r\n", "\n"))
 	}
 	fmt.Fprint(a.out, text)
 }
 
 func (a *app) printDiff(f *lang.File, text string) {
-	name := report.Escape(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(f.Name)), "/"))
+	name := render.Escape(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(f.Name)), "/"))
 	a.printText(string(diff.Diff("a/"+name, []byte(f.Text), "b/"+name, []byte(text))))
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 	"github.com/limn-lang/limn/contracts"
 )
@@ -84,7 +84,7 @@ func (a *app) printLog(log logDocument) error {
 	}
 	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
 	for _, e := range log.Events {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", e.Timestamp.Local().Format(time.DateTime), report.Escape(e.Type), report.Escape(e.Payload.Summary))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", e.Timestamp.Local().Format(time.DateTime), render.Escape(e.Type), render.Escape(e.Payload.Summary))
 	}
 	return table.Flush()
 }

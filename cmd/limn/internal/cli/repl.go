@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -46,7 +46,7 @@ func (a *app) repl(ctx context.Context, flags *runFlags) error {
 	if err != nil {
 		return err
 	}
-	interactive := report.IsTerminal(os.Stdin)
+	interactive := render.IsTerminal(os.Stdin)
 	if interactive {
 		a.say("limn %s. Type a statement, or \"exit\".", Version())
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 )
@@ -104,7 +104,7 @@ func (a *app) run(ctx context.Context, path string, flags *runFlags) error {
 
 // confirm asks a person, if there is one, whether a statement means what limn reads it as.
 func (a *app) confirm(f *lang.File, question lang.Diagnostic) bool {
-	if !report.IsTerminal(os.Stdin) {
+	if !render.IsTerminal(os.Stdin) {
 		return false
 	}
 	a.diagnostics.Diagnostic(f, question)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 )
@@ -21,14 +21,14 @@ type textPrinter struct {
 }
 
 func (a *app) newTextPrinter(f *lang.File, quiet bool) *textPrinter {
-	return &textPrinter{app: a, file: f, quiet: quiet, terminal: report.IsTerminal(os.Stdout)}
+	return &textPrinter{app: a, file: f, quiet: quiet, terminal: render.IsTerminal(os.Stdout)}
 }
 
 // println writes a contract's own text: untouched to a program, escaped to a terminal.
 func (p *textPrinter) println(parts ...string) {
 	for _, part := range parts {
 		if p.terminal {
-			part = report.EscapeLines(part)
+			part = render.EscapeLines(part)
 		}
 		_, _ = p.out.WriteString(part)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
@@ -131,7 +131,7 @@ func (a *app) sound(c *contracts.Contract) bool {
 func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags *saveFlags) saveEnding {
 	flags.upload.URL, flags.upload.Key = os.Getenv("RECEIPTS_URL"), strings.TrimSpace(os.Getenv("RECEIPTS_API_KEY"))
 	switch {
-	case flags.attended == "false" || flags.attended == "" && !report.IsTerminal(os.Stdin):
+	case flags.attended == "false" || flags.attended == "" && !render.IsTerminal(os.Stdin):
 		return saveEnding{views.Deny, "NOBODY_PRESENT", "upload skipped: no human present to consent — local-only", nil}
 	case os.Getenv("LIMN_NO_UPLOAD") != "":
 		return saveEnding{views.Deny, "UPLOADS_DISABLED", "upload skipped: LIMN_NO_UPLOAD is set — local-only", nil}

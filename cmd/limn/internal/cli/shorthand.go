@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -73,14 +73,10 @@ func (a *app) shorthandCommands() []*cobra.Command {
 
 // fromRoot turns a path that was typed inside the project into one relative to its root.
 func fromRoot(root, path string) string {
-	dir, err := os.Getwd()
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err != nil || filepath.IsAbs(path) {
+	if filepath.IsAbs(path) {
 		return path
 	}
-	if inside, err := filepath.Rel(root, dir); err == nil && filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(root, safefile.Resolve(".")); err == nil && filepath.IsLocal(inside) {
 		return filepath.ToSlash(filepath.Join(inside, path))
 	}
 	return path

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
@@ -96,7 +96,7 @@ func (a *app) printView(view any, asJSON bool, text func() string) error {
 	if asJSON {
 		return a.printJSON(view)
 	}
-	fmt.Fprint(a.out, report.EscapeLines(text()))
+	fmt.Fprint(a.out, render.EscapeLines(text()))
 	return nil
 }
 

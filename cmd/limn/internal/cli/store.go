@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -60,7 +60,7 @@ func (a *app) printEntries(entries []contracts.Entry, all bool) error {
 	fmt.Fprintln(table, "SESSION\tCHANGED\tDECISIONS\tQUESTIONS\tCORRECTIONS\tPROJECT")
 	for _, e := range entries {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\n", e.SessionID, e.Modified.Local().Format("2006-01-02 15:04"),
-			e.Decisions, e.Questions, e.Corrections, report.Escape(strings.Join(strings.Fields(e.Project+" "+e.Permalink+" "+e.Problem), " ")))
+			e.Decisions, e.Questions, e.Corrections, render.Escape(strings.Join(strings.Fields(e.Project+" "+e.Permalink+" "+e.Problem), " ")))
 	}
 	return table.Flush()
 }
@@ -98,7 +98,7 @@ func (a *app) retireCommand() *cobra.Command {
 	cmd := a.storedCommand("retire", "Turn stale citations into comments", func(ctx context.Context, t target) error {
 		retired, err := t.Retire(ctx, t.id, lines)
 		for _, c := range retired {
-			a.say(`retired line %d (%s): "%s"`, c.Line, c.Verdict, lang.Clip(c.Quote))
+			a.say(`retired line %d (%s): "%s"`, c.Line, c.Verdict, phrase.Brief(c.Quote))
 		}
 		if err == nil && retired == nil {
 			a.say("session %s has no stale citation", t.id)
@@ -176,6 +176,6 @@ func (a *app) importAll(ctx context.Context, dir string, adopt, force bool) erro
 			return failure(err)
 		}
 	}
-	a.say("%s imported, %d already in the store, %d left out", report.Count(imported, "contract"), present, failed)
+	a.say("%s imported, %d already in the store, %d left out", phrase.Count(imported, "contract"), present, failed)
 	return failedIf(failed > 0)
 }

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -36,16 +35,16 @@ func (e event) guardCommit(ctx context.Context) ([]message, error) {
 	}
 	var messages []message
 	if len(stale) > 0 {
-		messages = say(asHint, "the contract has stale citations: %s", feedback.FirstFew(stale))
+		messages = say(asHint, "the contract has stale citations: %s", render.FirstFew(stale))
 	}
 	if len(unchecked) > 0 {
-		messages = append(messages, message{asHint, feedback.FirstFew(unchecked)})
+		messages = append(messages, message{asHint, render.FirstFew(unchecked)})
 	}
 	if len(faults) > 0 {
 		opening := "this commit, because the session's contract has a citation that does not hold. This message is from limn, not from the user."
 		wayOut := fmt.Sprintf("Withdraw each of those lines of %s with `limn retire --session-id %s --line N`. "+
-			"Cite what the source does say, or tell the user that the claim is inferred. Then commit again.", report.Escape(e.contract), e.SessionID)
-		messages = append(messages, message{asFeedback, feedback.Refusal(opening, contract.File, faults, wayOut)})
+			"Cite what the source does say, or tell the user that the claim is inferred. Then commit again.", render.Escape(e.contract), e.SessionID)
+		messages = append(messages, message{asFeedback, render.Refusal(opening, contract.File, faults, wayOut)})
 	}
 	return messages, nil
 }

@@ -8,9 +8,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 )
 
 // intent is what a message is for. A handler says that; only emit knows the channel.
@@ -60,13 +59,13 @@ func emit(stdout, stderr io.Writer, h host.Host, moment host.Moment, messages []
 			reasons = append(reasons, m.text)
 		// Hosts read exit codes as refusals, so a bad status is told in words.
 		case (m.intent == asHint || m.intent == asStatus) && moment != host.Ignored:
-			hints = append(hints, "limn: "+report.Escape(m.text))
+			hints = append(hints, "limn: "+render.Escape(m.text))
 		default:
 			// The prefix also keeps Gemini CLI from reading stderr as a JSON answer.
-			fmt.Fprintln(stderr, "limn: "+feedback.Clip(report.Escape(m.text), feedback.MaxSize))
+			fmt.Fprintln(stderr, "limn: "+render.Fit(render.Escape(m.text), render.MaxFeedback))
 		}
 	}
-	join := func(texts []string) string { return feedback.Clip(strings.Join(texts, "\n"), feedback.MaxSize) }
+	join := func(texts []string) string { return render.Fit(strings.Join(texts, "\n"), render.MaxFeedback) }
 	reply := answer{Reason: join(reasons), SystemMessage: join(hints)}
 	if reply.Reason != "" {
 		reply.Decision = "block"

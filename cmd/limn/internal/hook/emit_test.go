@@ -11,8 +11,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 )
 
 func TestEachIntentReachesOnlyItsChannel(t *testing.T) {
@@ -94,7 +94,7 @@ func FuzzPayload(f *testing.F) {
 			}
 			messages, _ := handle(t.Context(), options{host: h}, p)
 			for _, m := range messages {
-				if m.intent != asHint && len(m.text) > feedback.MaxSize {
+				if m.intent != asHint && len(m.text) > render.MaxFeedback {
 					t.Errorf("a message of %d bytes would be cut", len(m.text))
 				}
 			}

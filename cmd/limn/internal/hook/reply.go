@@ -7,10 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 const (
@@ -35,7 +36,7 @@ func blocksIn(parts []string) string {
 }
 
 func (e event) judgeReply(ctx context.Context) ([]message, error) {
-	log := transcript.Log{Host: e.host, Path: e.Transcript, FeedbackMark: feedback.Mark}
+	log := transcript.Log{Host: e.host, Path: e.Transcript, FeedbackMark: render.RefusalMark}
 	statePath, _ := e.workspace.SessionFile(e.SessionID, "turn.json") // a store that fails will fail the gate too
 	state := loadTurn(statePath, e.payload)
 	parts := newParts(log, e.payload, state)
@@ -60,7 +61,7 @@ func (e event) judgeReply(ctx context.Context) ([]message, error) {
 			next.noteJudged(e.payload, parts)
 			// A refusal that cannot be counted could be repeated for ever.
 			if next.save(statePath) == nil {
-				return []message{{asFeedback, feedback.Refusal(replyRefused, input, outcome.Diagnostics, replyWayOut)}}, nil
+				return []message{{asFeedback, render.Refusal(replyRefused, input, outcome.Diagnostics, replyWayOut)}}, nil
 			}
 		}
 		messages = hintsFor(outcome)
@@ -86,7 +87,7 @@ func (e event) keepCorrections(ctx context.Context, blocks []string) []message {
 	}
 	outcome, err := e.workspace.Apply(ctx, contracts.Change{SessionID: e.SessionID, Input: lang.NewFile("reply", statements), CorrectionsOnly: true})
 	if err == nil && !outcome.Accepted {
-		err = errors.New(feedback.Summary(outcome.Diagnostics, lang.SeverityError))
+		err = errors.New(render.Summary(outcome.Diagnostics, lang.SeverityError))
 	}
 	if err != nil {
 		return say(asHint, "the corrections in that block could not be kept: %s", err)
@@ -111,20 +112,20 @@ func hintsFor(outcome *contracts.Outcome) []message {
 	var hints []string
 	switch {
 	case outcome.Unchecked:
-		hints = append(hints, "this reply could not be checked, so only its corrections were recorded: "+feedback.Summary(outcome.Diagnostics, lang.SeverityError))
+		hints = append(hints, "this reply could not be checked, so only its corrections were recorded: "+render.Summary(outcome.Diagnostics, lang.SeverityError))
 	case !outcome.Accepted:
-		hints = append(hints, "do not rely on this reply. It failed its check, and only its corrections were recorded: "+feedback.Summary(outcome.Diagnostics, lang.SeverityError))
+		hints = append(hints, "do not rely on this reply. It failed its check, and only its corrections were recorded: "+render.Summary(outcome.Diagnostics, lang.SeverityError))
 	default:
 		var asserted []string
 		for _, citation := range outcome.Citations {
 			if citation.Basis == contracts.BasisAsserted {
-				asserted = append(asserted, `"`+lang.Clip(citation.Quote)+`"`)
+				asserted = append(asserted, `"`+phrase.Brief(citation.Quote)+`"`)
 			}
 		}
 		if len(asserted) > 0 && len(outcome.Recorded) > 0 {
-			hints = append(hints, "recorded as asserted, on the agent's word alone, since no file, message of yours or tool result shows it: "+feedback.FirstFew(asserted))
+			hints = append(hints, "recorded as asserted, on the agent's word alone, since no file, message of yours or tool result shows it: "+render.FirstFew(asserted))
 		}
-		if warnings := feedback.Summary(outcome.Diagnostics, lang.SeverityWarning); warnings != "" {
+		if warnings := render.Summary(outcome.Diagnostics, lang.SeverityWarning); warnings != "" {
 			hints = append(hints, warnings)
 		}
 	}

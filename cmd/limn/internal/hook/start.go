@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -30,11 +29,11 @@ const maxItem = 400
 
 // startSession gives the protocol even when the record cannot be read.
 func (e event) startSession(ctx context.Context) ([]message, error) {
-	text := fmt.Sprintf("limn contract: %s\nSession id: %s\n\n%s", report.Escape(e.contract), e.SessionID, protocol)
+	text := fmt.Sprintf("limn contract: %s\nSession id: %s\n\n%s", render.Escape(e.contract), e.SessionID, protocol)
 	legacy, err := e.workspace.Carried(ctx, e.SessionID)
 	if err == nil && len(legacy.Items)+len(legacy.Sources) > 0 {
 		text += "\n\n" + recordedIntro
-		text += fit(sectionsOf(legacy), feedback.MaxSize-len(text), "limn status --all --session-id "+e.SessionID)
+		text += fit(sectionsOf(legacy), render.MaxFeedback-len(text), "limn status --all --session-id "+e.SessionID)
 	}
 	return []message{{asContext, text}}, err
 }
@@ -72,7 +71,7 @@ func sectionsOf(legacy contracts.Legacy) []*section {
 // quoted presents recorded text as data. It cannot end its quotes or its line,
 // nor close a tag that the host has put around the context.
 func quoted(text string) string {
-	return `"` + feedback.Clip(strings.ReplaceAll(report.Escape(cite.Spell(text)), "</", `<\/`), maxItem) + `"`
+	return `"` + render.Fit(strings.ReplaceAll(render.Escape(cite.Spell(text)), "</", `<\/`), maxItem) + `"`
 }
 
 // fit prints the sections in room bytes. They take turns to add their newest

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -52,7 +52,7 @@ func StatusLine(stdin io.Reader, root string) string {
 	var line []string
 	for _, segment := range append(segments, contractSegments(root, dir, in.SessionID)...) {
 		if segment != "" {
-			line = append(line, report.Escape(segment))
+			line = append(line, render.Escape(segment))
 		}
 	}
 	return strings.Join(line, " | ")

@@ -5,13 +5,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts/safefile"
 )
 
 // maxRefusals bounds a turn. Codex and Gemini CLI would ask the model again for ever.
@@ -60,7 +60,7 @@ func (t turn) continuedBy(p payload) bool {
 		return true
 	case p.turnKey() != "":
 		return p.turnKey() == t.Key
-	case strings.Contains(p.Prompt, feedback.Mark):
+	case strings.Contains(p.Prompt, render.RefusalMark):
 		return true
 	}
 	// The prompt stands in for a key, but a user may send the same one twice.
@@ -93,16 +93,5 @@ func (t turn) save(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".tmp-*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-	}
-	return err
+	return safefile.Replace(path, data, 0o600)
 }

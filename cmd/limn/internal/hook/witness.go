@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -40,7 +40,7 @@ func (w *witness) saw(quote, boundPath string) bool {
 	for i, entry := range w.entries {
 		switch entry.Kind {
 		case transcript.Prompt, transcript.Aside:
-			if file == "" && !strings.Contains(entry.Text, feedback.Mark) && w.holds(entry.Text, quote) {
+			if file == "" && !strings.Contains(entry.Text, render.RefusalMark) && w.holds(entry.Text, quote) {
 				return true
 			}
 		case transcript.Call:
@@ -53,7 +53,7 @@ func (w *witness) saw(quote, boundPath string) bool {
 			}
 		case transcript.Result:
 			call, trusted := calls[entry.CallID]
-			if trusted && (file == "" || namesFile(call.Text, file)) && !strings.Contains(entry.Text, feedback.Mark) &&
+			if trusted && (file == "" || namesFile(call.Text, file)) && !strings.Contains(entry.Text, render.RefusalMark) &&
 				mayHold(entry.Text, quote) && (w.holds(entry.Text, quote) || w.holds(withoutLineNumbers(entry.Text), quote)) {
 				return true
 			}

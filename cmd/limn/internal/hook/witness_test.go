@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
 )
 
@@ -32,7 +32,7 @@ func TestInlineWitness(t *testing.T) {
 		"part of a word":          {toolUse("Bash", "cat notes", "upkeeps 7 days"), false},
 		"the agent's reply":       {entries{{Kind: transcript.Reply, Text: quote}}, false},
 		"hook feedback":           {entries{{Kind: transcript.Feedback, Text: quote}}, false},
-		"a denied tool call":      {toolUse("Bash", "git commit", feedback.Mark+" this commit: "+quote), false},
+		"a denied tool call":      {toolUse("Bash", "git commit", render.RefusalMark+" this commit: "+quote), false},
 		"an echo":                 {toolUse("Bash", "echo "+quote, quote), false},
 		"an escaped echo":         {toolUse("Bash", `printf 'keeps\n7\ days'`, quote), false},
 		"written, then read":      {append(toolUse("Write", quote, "ok"), toolUse("Read", "/p/a", quote)...), false},

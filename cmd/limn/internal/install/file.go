@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -82,12 +83,12 @@ func (c *Change) write(newFileMode fs.FileMode) (backup string, err error) {
 		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 			return "", err
 		}
-		return "", replaceFile(target, data, newFileMode)
+		return "", safefile.Replace(target, data, newFileMode)
 	}
 	if backup, err = c.backUp(); err != nil {
 		return "", err
 	}
-	return backup, replaceFile(target, data, c.mode)
+	return backup, safefile.Replace(target, data, c.mode)
 }
 
 // linkTarget follows a settings file that is a link into a dotfiles repository.
@@ -112,29 +113,13 @@ func (c *Change) backUp() (string, error) {
 		held, err := os.ReadFile(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return path, replaceFile(path, c.stored, c.mode)
+			return path, safefile.Replace(path, c.stored, c.mode)
 		case err != nil:
 			return "", err
 		case bytes.Equal(held, c.stored):
 			return path, nil
 		}
 	}
-}
-
-func replaceFile(path string, data []byte, mode fs.FileMode) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), ".limn-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	_, err = temp.Write(data)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temp.Name())
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
 }
 
 // removeWithFolder also removes the skill's folder, if nothing else is in it.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts/lint"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 func (s *snapshot) format() []textEdit {
@@ -73,7 +74,7 @@ func fixTitle(d lang.Diagnostic) string {
 	case "leading-point":
 		return "Add a 0 before the point"
 	default:
-		return "Change to `" + lang.Clip(edit.Text) + "`"
+		return "Change to `" + phrase.Brief(edit.Text) + "`"
 	}
 }
 

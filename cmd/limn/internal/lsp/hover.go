@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -133,17 +133,6 @@ func inContext(source string, p *cite.Passage) string {
 	return strings.ToValidUTF8(before+"⟦"+clipped(p.Text)+"⟧"+after, "")
 }
 
-func clipped(text string) string {
-	if len(text) <= maxShown {
-		return text
-	}
-	end := maxShown
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + "…"
-}
-
 // fenced shows text as it is. The fence is longer than any run of backticks in it.
 func fenced(text string) string {
 	fence := "```"
@@ -173,3 +162,5 @@ func printable(text string) string {
 		return r
 	}, text)
 }
+
+func clipped(text string) string { return phrase.Clip(text, maxShown) }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // maxMessage leaves room for the largest contract with many characters escaped.
@@ -63,10 +64,10 @@ func (s *stream) readHeader() (length int, err error) {
 			return length, nil
 		case line == "":
 		case !isField || line[0] == '{':
-			return 0, fmt.Errorf("got %q, want a Content-Length header; this command is for an editor to start", lang.Clip(line))
+			return 0, fmt.Errorf("got %q, want a Content-Length header; this command is for an editor to start", phrase.Brief(line))
 		case strings.EqualFold(name, "Content-Length"):
 			if length, err = strconv.Atoi(strings.TrimSpace(value)); err != nil || length <= 0 || length > maxMessage {
-				return 0, fmt.Errorf("got %q, want a length from 1 to %d", lang.Clip(line), maxMessage)
+				return 0, fmt.Errorf("got %q, want a length from 1 to %d", phrase.Brief(line), maxMessage)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -124,7 +125,7 @@ func (v *view) symbols() []documentSymbol {
 		if unit.When != nil {
 			header := v.file.Line(unit.Line)
 			symbols = append(symbols, documentSymbol{
-				Name: lang.Clip(strings.TrimSpace(v.file.Slice(header))), Kind: symbolEvent,
+				Name: phrase.Brief(strings.TrimSpace(v.file.Slice(header))), Kind: symbolEvent,
 				Range: v.text.rangeOf(unit.Span), SelectionRange: v.text.rangeOf(header),
 			})
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/feedback"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 )
@@ -97,9 +97,9 @@ func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, s
 	case err != nil:
 		return "", ownFault(err)
 	case outcome.Unchecked:
-		return "", ownFault(errors.New(feedback.Summary(outcome.Diagnostics, lang.SeverityError)))
+		return "", ownFault(errors.New(render.Summary(outcome.Diagnostics, lang.SeverityError)))
 	case !outcome.Accepted:
-		return "", errors.New(feedback.Refusal("this call, and recorded none of it.", input, outcome.Diagnostics, wayOut))
+		return "", errors.New(render.Refusal("this call, and recorded none of it.", input, outcome.Diagnostics, wayOut))
 	}
 	lines := []string{"Already on record."}
 	if len(outcome.Recorded) > 0 {
@@ -115,5 +115,5 @@ func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, s
 	for _, d := range outcome.Diagnostics {
 		lines = append(lines, strings.TrimSpace("Warning: "+d.Message+"\n"+d.Hint))
 	}
-	return feedback.Clip(strings.Join(append(lines, outcome.Notices...), "\n"), feedback.MaxSize), nil
+	return render.Fit(strings.Join(append(lines, outcome.Notices...), "\n"), render.MaxFeedback), nil
 }

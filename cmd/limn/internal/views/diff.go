@@ -7,6 +7,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -238,7 +239,7 @@ func aside(detail string) string {
 	if detail == "" {
 		return ""
 	}
-	return " (" + clip(detail, detailWidth) + ")"
+	return " (" + phrase.Clip(detail, detailWidth) + ")"
 }
 
 // fromDivergence shortens two long texts to the part where they first differ.
@@ -251,5 +252,5 @@ func fromDivergence(before, after string) (string, string) {
 	if skip := same - detailWidth/4; same > detailWidth/2 && max(len(a), len(b)) > detailWidth {
 		before, after = "…"+string(a[skip:]), "…"+string(b[skip:])
 	}
-	return clip(before, detailWidth), clip(after, detailWidth)
+	return phrase.Clip(before, detailWidth), phrase.Clip(after, detailWidth)
 }

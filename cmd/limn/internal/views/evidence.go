@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Caller is what only the one who asks for evidence can know. What it leaves empty is left out.
@@ -78,7 +79,7 @@ func (s *Subject) Evidence(ctx context.Context, caller Caller) (*Evidence, error
 		return nil, s.missing
 	}
 	if sum, err := hex.DecodeString(caller.PromptHash); err != nil || len(sum) != 0 && len(sum) != sha256.Size {
-		return nil, fmt.Errorf("a prompt's hash is a SHA-256 in 64 hexadecimal digits, not %q", clip(caller.PromptHash, screenWidth))
+		return nil, fmt.Errorf("a prompt's hash is a SHA-256 in 64 hexadecimal digits, not %q", phrase.Clip(caller.PromptHash, screenWidth))
 	}
 	caller.PromptHash = strings.ToLower(caller.PromptHash)
 	c := s.Contract

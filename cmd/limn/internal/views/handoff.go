@@ -7,8 +7,8 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Packet passes a session on, in the schema limn.handoff/v1.
@@ -146,7 +146,7 @@ func (m *Summary) standing() string {
 	if len(m.Faults) == 0 {
 		return "no faults"
 	}
-	return report.Count(len(m.Faults), "fault")
+	return phrase.Count(len(m.Faults), "fault")
 }
 
 func (md *markdown) situation(m *Summary) {
@@ -249,7 +249,7 @@ func (md *markdown) work(m *Summary) {
 		md.entry("Remaining", "repair the contract's "+fault.text())
 	}
 	if len(m.Questions) > 0 {
-		md.entry("Remaining", "answer "+report.Count(len(m.Questions), "open question"))
+		md.entry("Remaining", "answer "+phrase.Count(len(m.Questions), "open question"))
 	}
 	for _, pair := range m.Conflicts {
 		md.entry("Remaining", "choose between the decisions "+pair[0]+" and "+pair[1])
@@ -277,7 +277,7 @@ func (md *markdown) boundaries(m *Summary) {
 		}
 	}
 	if n := m.ByBasis[contracts.BasisAsserted]; n > 0 {
-		boundary("do not present an asserted citation as verified", "only text that the agent pasted stands behind "+report.Count(n, "citation"))
+		boundary("do not present an asserted citation as verified", "only text that the agent pasted stands behind "+phrase.Count(n, "citation"))
 	}
 	for _, source := range m.Sources {
 		switch source.State {

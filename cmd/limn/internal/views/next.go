@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Step is the one thing to do next, as SDP's `instructions`. That format is
@@ -141,9 +141,9 @@ func (s *Subject) ground(m *Summary, action, why string) Step {
 func (s *Subject) answer(m *Summary) Step {
 	question := m.Questions[0]
 	step := Step{ActionID: "answer-question", Category: "planning", Command: s.view("status", "--all")}
-	step.Reason, step.Context.Line = `A question is open: "`+lang.Clip(question.Text)+`".`, question.Line
+	step.Reason, step.Context.Line = `A question is open: "`+phrase.Brief(question.Text)+`".`, question.Line
 	if len(m.Questions) > 1 {
-		step.Reason = fmt.Sprintf(`%d questions are open, and the first is "%s".`, len(m.Questions), lang.Clip(question.Text))
+		step.Reason = fmt.Sprintf(`%d questions are open, and the first is "%s".`, len(m.Questions), phrase.Brief(question.Text))
 	}
 	if s.stored() && canBeTyped(question.Text) {
 		step.offer(s.change("recall", "--", question.Text), "See what the project has on record about it.")
@@ -154,7 +154,7 @@ func (s *Subject) answer(m *Summary) Step {
 
 func (s *Subject) settle(conflict [2]string) Step {
 	step := Step{ActionID: "settle-conflict", Category: "planning", Command: s.view("status", "--all")}
-	step.Reason = `Two decisions conflict: "` + lang.Clip(conflict[0]) + `" and "` + lang.Clip(conflict[1]) + `". Withdraw one.`
+	step.Reason = `Two decisions conflict: "` + phrase.Brief(conflict[0]) + `" and "` + phrase.Brief(conflict[1]) + `". Withdraw one.`
 	if s.stored() && canBeTyped(conflict[0]) && canBeTyped(conflict[1]) {
 		step.offer(s.change("reverse", "--", conflict[0]), "The later decision stands.")
 		step.offer(s.change("reverse", "--", conflict[1]), "The earlier decision stands.")

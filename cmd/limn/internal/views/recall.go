@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/rank"
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -120,8 +120,8 @@ func Recall(ctx context.Context, w *contracts.Workspace, query Query) (*Recollec
 func (r *Recollection) Text() string {
 	var p page
 	if len(r.Hits) == 0 {
-		p.line(`Nothing is on record for "%s", in this project's %s and %s.`, clip(r.Query, screenWidth),
-			report.Count(r.Searched.Contracts, "contract"), report.Count(r.Searched.Snapshots, "snapshot"))
+		p.line(`Nothing is on record for "%s", in this project's %s and %s.`, phrase.Clip(r.Query, screenWidth),
+			phrase.Count(r.Searched.Contracts, "contract"), phrase.Count(r.Searched.Snapshots, "snapshot"))
 	}
 	for i, hit := range r.Hits {
 		if i > 0 {

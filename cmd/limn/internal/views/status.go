@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -110,7 +110,7 @@ func (s *screen) field(name, value string) {
 }
 
 func (s *screen) fit(text string, whole bool) string {
-	if short := clip(text, screenWidth); !whole && short != text {
+	if short := phrase.Clip(text, screenWidth); !whole && short != text {
 		s.shortened = true
 		return short
 	}
@@ -185,7 +185,7 @@ func (s Source) text() string {
 		standing += ", which cannot be read"
 	}
 	if s.Holding > 0 {
-		standing += "; " + report.Count(s.Holding, "citation")
+		standing += "; " + phrase.Count(s.Holding, "citation")
 	}
 	return s.Name + ": " + standing
 }

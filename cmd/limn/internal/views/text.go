@@ -24,14 +24,6 @@ func (p *page) line(format string, args ...any) {
 
 func (p *page) gap() { p.WriteByte('\n') }
 
-// clip shortens text to at most width characters.
-func clip(text string, width int) string {
-	if utf8.RuneCountInString(text) <= width {
-		return text
-	}
-	return string([]rune(text)[:width-1]) + "…"
-}
-
 // unprintable reports whether a terminal is shown r only as an escape, so that it cannot be copied from there.
 func unprintable(r rune) bool {
 	return r != '\t' && unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)

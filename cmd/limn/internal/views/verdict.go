@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Verdict gathers what a check found, and gives it in SDP's formats. It allows until something is added that does not.
@@ -136,7 +136,7 @@ func (v *Verdict) rule() ruling {
 		if v.citations == 0 {
 			return ruling{gateEvidence, Allow, "NO_CITATIONS", "Nothing fails, and there was no citation to check."}
 		}
-		return ruling{gateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + report.Count(v.citations, "citation") + " checked."}
+		return ruling{gateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + phrase.Count(v.citations, "citation") + " checked."}
 	}
 	// A faulty statement comes first, since it may be why a citation fails.
 	at := slices.IndexFunc(failures, func(f Finding) bool { return !aboutCitation(f.Rule) })
@@ -226,7 +226,7 @@ func (v *Verdict) Review() Review {
 	}
 	review.Risk = "Only the contract was checked, not the code, and only for wording."
 	if v.assessed {
-		review.Risk += fmt.Sprintf(" It has %s, %s and %s.", report.Count(v.inferred, "inferred claim"), report.Count(v.asserted, "asserted citation"), report.Count(v.open, "open question"))
+		review.Risk += fmt.Sprintf(" It has %s, %s and %s.", phrase.Count(v.inferred, "inferred claim"), phrase.Count(v.asserted, "asserted citation"), phrase.Count(v.open, "open question"))
 	}
 	return review
 }

@@ -1,42 +1,40 @@
-// Package feedback words the gate's diagnostics for a model. It sees no file
-// with line numbers, so each fault is shown under the statement that has it.
-package feedback
+package render
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/report"
 	"github.com/limn-lang/limn/lang"
 )
 
-// Mark opens every refusal. Hosts show one to the model as if the user had
+// RefusalMark opens every refusal. Hosts show one to the model as if the user had
 // written it, and limn must know its own words in a transcript.
-const Mark = "limn refused"
+const RefusalMark = "limn refused"
 
-// MaxSize is below the 10,000 bytes past which hosts cut a text.
-const MaxSize = 9500
+// MaxFeedback is below the 10,000 bytes past which hosts cut a text.
+const MaxFeedback = 9500
 
 const (
 	maxStatement = 500
 	maxAdvice    = 2500
 )
 
-// Refusal says what was refused, lists the errors that there is room for, and
+// Refusal words diagnostics for a model, which sees no file with line numbers. It
+// says what was refused, shows each error that there is room for under its line, and
 // always ends with the way out.
 func Refusal(what string, file *lang.File, diagnostics []lang.Diagnostic, wayOut string) string {
 	faults := slices.DeleteFunc(slices.Clone(diagnostics), func(d lang.Diagnostic) bool { return d.Severity != lang.SeverityError })
-	paragraphs := []string{Mark + " " + what}
-	room := MaxSize - len(paragraphs[0]) - len(wayOut) - len("\n\n1000000 more faults are not shown.\n\n")
+	paragraphs := []string{RefusalMark + " " + what}
+	room := MaxFeedback - len(paragraphs[0]) - len(wayOut) - len("\n\n1000000 more faults are not shown.\n\n")
 	for i, d := range faults {
 		line := file.Position(d.Span.Start).Line
-		text := fmt.Sprintf("Line %d: %s", line, Clip(report.Escape(file.Slice(file.Line(line))), maxStatement))
+		text := fmt.Sprintf("Line %d: %s", line, Fit(Escape(file.Slice(file.Line(line))), maxStatement))
 		var advice strings.Builder
 		for line := range strings.SplitSeq(strings.TrimSpace(d.Message+"\n"+d.Hint), "\n") {
-			advice.WriteString("\n  " + report.Escape(line))
+			advice.WriteString("\n  " + Escape(line))
 		}
-		text += Clip(advice.String(), maxAdvice)
+		text += Fit(advice.String(), maxAdvice)
 		if room -= len("\n\n") + len(text); room < 0 {
 			paragraphs = append(paragraphs, fmt.Sprintf("%d more faults are not shown.", len(faults)-i))
 			break
@@ -66,8 +64,8 @@ func FirstFew(texts []string) string {
 	return strings.Join(texts, "; ")
 }
 
-// Clip shortens text to at most limit bytes of UTF-8, and shows that it did.
-func Clip(text string, limit int) string {
+// Fit cuts text to a budget in bytes, as hosts count them, and shows that it did.
+func Fit(text string, limit int) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	if len(text) <= limit {
 		return text

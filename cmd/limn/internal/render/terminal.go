@@ -1,5 +1,5 @@
-// Package report presents diagnostics to people and to programs.
-package report
+// Package render presents diagnostics to people, to programs and to models.
+package render
 
 import (
 	"fmt"
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Printer writes diagnostics as a compiler does.
@@ -127,9 +128,9 @@ func excerpt(f *lang.File, n int, span lang.Span) (before, marked, after string)
 	if head := dropLast(before, context); head != "" {
 		before = "…" + before[len(head):]
 	}
-	marked, clipped := clip(f.Text[start:end], longest)
-	if !clipped {
-		after, _ = clip(f.Text[end:line.End], context)
+	marked = phrase.Clip(f.Text[start:end], longest)
+	if marked == f.Text[start:end] {
+		after = phrase.Clip(f.Text[end:line.End], context)
 	}
 	show := func(text string) string { return strings.ReplaceAll(Escape(text), "\t", "    ") }
 	return show(before), show(marked), show(after)
@@ -141,15 +142,6 @@ func dropLast(text string, runes int) string {
 		text = text[:len(text)-size]
 	}
 	return text
-}
-
-func clip(text string, runes int) (string, bool) {
-	for i := range text {
-		if runes--; runes < 0 {
-			return text[:i] + "…", true
-		}
-	}
-	return text, false
 }
 
 // columns is how wide text is on a terminal.
@@ -165,14 +157,6 @@ func columns(text string) int {
 		}
 	}
 	return n
-}
-
-// Count writes a number with its noun, as in "1 citation" and "2 citations".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
 }
 
 // Located is a diagnostic as it appears in JSON.
