@@ -53,30 +53,6 @@ func (c *Citation) Path() string {
 	return c.Symbol.Binding.Path
 }
 
-// Policy says which citations are good enough.
-type Policy struct {
-	Strict     bool // deny those that are asserted or rest on a snapshot
-	AllowStale bool
-}
-
-// Objection returns why the policy denies a citation, or nil if it does not.
-func (p Policy) Objection(c *Citation) *lang.Diagnostic {
-	if !c.Verdict.Holds() && (c.Verdict != cite.Stale || !p.AllowStale) {
-		return c.Problem
-	}
-	if !p.Strict || c.Basis != BasisAsserted && c.Basis != BasisSnapshot {
-		return nil
-	}
-	weak := &lang.Diagnostic{Rule: "weak-citation", Severity: lang.SeverityError, Span: c.Span}
-	weak.Message = quote(c.Quote) + " was checked only against text pasted into the contract, which strict checking does not accept"
-	weak.Hint = "bind the source to its file: " + bindingExample(c.Source)
-	if c.Basis == BasisSnapshot {
-		weak.Message = quote(c.Quote) + " was checked only against a snapshot, which strict checking does not accept"
-		weak.Hint = "restore " + c.Path() + ", or bind the source to where the file is now"
-	}
-	return weak
-}
-
 // CheckQuote checks one quotation against any file, or stdin if path is "-".
 func CheckQuote(ctx context.Context, text, path string) *Citation {
 	c := &Citation{Symbol: &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}}, Quote: text, Basis: BasisFile}
@@ -93,13 +69,13 @@ func CheckQuote(ctx context.Context, text, path string) *Citation {
 
 // judge decides on the citations of one contract.
 type judge struct {
-	ctx      context.Context
-	w        *Workspace
-	project  string                     // whose snapshots may be used
-	believes func(*lang.Statement) bool // whether a `witnessed` mark is limn's own; nil believes all
-	sources  []*runtime.Symbol          // every one declared so far
-	inline   map[*runtime.Symbol]*cite.Source
-	searched int // bytes read to explain failures
+	ctx        context.Context
+	w          *Workspace
+	project    string                     // whose snapshots may be used
+	trustsMark func(*lang.Statement) bool // whether a `witnessed` mark is limn's own; nil trusts all
+	sources    []*runtime.Symbol          // every one declared so far
+	inline     map[*runtime.Symbol]*cite.Source
+	searched   int // bytes read to explain failures
 }
 
 func (j *judge) observe(e runtime.Event) {
@@ -116,7 +92,7 @@ func isMarked(s *lang.Statement) bool {
 }
 
 func (j *judge) witnessed(s *lang.Statement) bool {
-	return isMarked(s) && (j.believes == nil || j.believes(s))
+	return isMarked(s) && (j.trustsMark == nil || j.trustsMark(s))
 }
 
 func (j *judge) inlineText(source *runtime.Symbol) *cite.Source {

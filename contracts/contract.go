@@ -176,7 +176,7 @@ func (c *Contract) run(parent context.Context, options Options, sources runtime.
 	}
 	c.SessionID = cmp.Or(c.SessionID, c.Text(nameSession))
 	c.Managed = c.Text(nameProject) != ""
-	c.takeStock()
+	c.collectFacts()
 	if handlers && !c.in.Stopped() {
 		c.in.Listen(keep)
 	}

@@ -94,7 +94,7 @@ func (c *Citation) sourceName() string {
 	return "`" + c.Source + "` (" + c.Path() + ")"
 }
 
-func (c *Citation) hollow() bool {
+func (c *Citation) holdsNoText() bool {
 	return c.Symbol != nil && c.Symbol.Binding == nil && IsStatusWord(c.Symbol.Value().String())
 }
 
@@ -104,7 +104,7 @@ func (c *Citation) describe() string {
 		return "this citation was not checked: " + c.Reason
 	case c.Verdict == cite.Unchecked:
 		return quote(c.Quote) + " was not checked: " + c.Reason
-	case c.hollow():
+	case c.holdsNoText():
 		return fmt.Sprintf("the source `%s` holds no text, only the word %q, so nothing can be cited from it", c.Source, c.Symbol.Value())
 	case strings.TrimSpace(c.Quote) == "":
 		return "the quotation is blank"
@@ -117,7 +117,7 @@ func (c *Citation) describe() string {
 }
 
 func (c *Citation) advice() []string {
-	if c.hollow() {
+	if c.holdsNoText() {
 		return []string{"bind it to the file that it stands for: " + bindingExample(c.Source), "or make the source's own text its value, in quotes"}
 	}
 	var lines []string

@@ -46,16 +46,16 @@ type gate struct {
 	base *Contract
 	out  *Outcome
 
-	lines    []*line
-	comments []string    // waiting for the statement that they precede
-	edits    []lang.Edit // to the stored text
-	bound    map[*runtime.Symbol]*boundLine
-	made     map[madeCitation]bool // true if it was marked as witnessed
-	said     map[string]bool       // canonical text of the units so far
-	caught   *runtime.Quotation    // from the `cite` that is being run
-	live     bool                  // the stored statements are done
-	errors   int
-	ours     int // of the errors, those that are limn's own fault
+	lines          []*line
+	comments       []string    // waiting for the statement that they precede
+	edits          []lang.Edit // to the stored text
+	bound          map[*runtime.Symbol]*boundLine
+	made           map[madeCitation]bool // true if it was marked as witnessed
+	said           map[string]bool       // canonical text of the units so far
+	caught         *runtime.Quotation    // from the `cite` that is being run
+	live           bool                  // the stored statements are done
+	errors         int
+	internalErrors int // of the errors, those that are limn's own fault
 }
 
 // line is text to append, with the place in the input that asked for it.
@@ -103,7 +103,7 @@ func (g *gate) open() error {
 		identity := []string{textStatement(nameSession, s.id), textStatement(nameProject, g.w.Project)}
 		f = lang.NewFile(s.path(), paragraphs(slices.Concat(identity, opening()), inherited.statements()))
 	}
-	g.believes = believer(f, func() *lang.File { return s.last })
+	g.trustsMark = markTruster(f, func() *lang.File { return s.last })
 	g.base = &Contract{File: f, SessionID: s.id, judge: &g.judge}
 	if err := g.base.run(g.ctx, Options{}, g, false); err != nil {
 		return err

@@ -30,7 +30,7 @@ func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Bi
 	if err != nil {
 		g.refuse("bound-source", s.Reason.Span, "`"+name.Text+"` cannot be bound: "+err.Error(), "")
 		if failureOf(err) == sourcefile.Unreadable {
-			g.ours++
+			g.internalErrors++
 		}
 		// Declared all the same, so that its citations report the real cause.
 		binding = runtime.Binding{Path: claimed.Path}

@@ -23,7 +23,7 @@ func madeFrom(source *runtime.Symbol, text string) madeCitation {
 // new ones are caught here and judged by takeCitation.
 func (g *gate) Cite(q runtime.Quotation) *lang.Diagnostic {
 	if !g.live {
-		problem := pasted{}.Cite(q)
+		problem := inlineOnly{}.Cite(q)
 		if key := madeFrom(q.Source, q.Text); problem == nil {
 			g.made[key] = g.made[key] || g.witnessed(q.Statement)
 		}
@@ -39,11 +39,11 @@ func (g *gate) Cite(q runtime.Quotation) *lang.Diagnostic {
 // Text implements runtime.Sources.
 func (g *gate) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
 	if !g.live {
-		return pasted{}.Text(source)
+		return inlineOnly{}.Text(source)
 	}
 	text, problem := g.judge.Text(source)
 	if problem != nil && failureOf(g.w.file(g.ctx, *source.Binding).err) == sourcefile.Unreadable {
-		g.ours++
+		g.internalErrors++
 	}
 	return text, problem
 }
@@ -134,7 +134,7 @@ func (g *gate) judgeNew(q runtime.Quotation) (*Citation, string) {
 func (g *gate) acceptable(c *Citation) bool {
 	g.explain(c)
 	objection := Policy{Strict: g.Strict, AllowStale: true}.Objection(c)
-	if objection == nil && c.Basis == BasisAsserted && g.launders(c) {
+	if objection == nil && c.Basis == BasisAsserted && g.repeatsRefusedQuote(c) {
 		c.Verdict, c.Passage = cite.Absent, nil
 		c.Problem = &lang.Diagnostic{
 			Rule: "refused-citation", Severity: lang.SeverityError, Span: c.Span,
@@ -146,7 +146,7 @@ func (g *gate) acceptable(c *Citation) bool {
 	switch {
 	case objection != nil:
 		if g.report(*objection); c.ourFault {
-			g.ours++
+			g.internalErrors++
 		}
 	case c.Verdict == cite.Stale:
 		g.warn(c.Problem.Rule, c.Span, c.Problem.Message, c.Problem.Hint)

@@ -23,7 +23,7 @@ func (g *gate) reviewEdit() error {
 	for _, n := range linesOnlyIn(now, last) {
 		changed[n] = true
 	}
-	c, err := (&judge{w: g.w, project: g.project, believes: g.believes}).load(g.ctx, now, g.SessionID, Options{})
+	c, err := (&judge{w: g.w, project: g.project, trustsMark: g.trustsMark}).load(g.ctx, now, g.SessionID, Options{})
 	if err != nil {
 		return err
 	}

@@ -16,12 +16,12 @@ type refusal struct {
 
 const (
 	keptRefusals = 200
-	// telling is the length from which a refused quotation is recognised inside a longer one.
-	telling = 20
+	// minEmbeddedLen is the length from which a refused quotation is recognised inside a longer one.
+	minEmbeddedLen = 20
 )
 
-// launders reports whether an asserted citation brings a refused quotation back under a source pasted since.
-func (g *gate) launders(c *Citation) bool {
+// repeatsRefusedQuote reports whether an asserted citation brings a refused quotation back under a source pasted since.
+func (g *gate) repeatsRefusedQuote(c *Citation) bool {
 	if g.session.notes.Refused == nil {
 		return false
 	}
@@ -32,7 +32,7 @@ func (g *gate) launders(c *Citation) bool {
 			return false
 		}
 		inside, around := text.Find(r.Quote).Verdict.Holds(), cite.NewSource(r.Quote).Find(c.Quote).Verdict.Holds()
-		return inside && (around || len(r.Quote) >= telling)
+		return inside && (around || len(r.Quote) >= minEmbeddedLen)
 	})
 }
 

@@ -21,7 +21,7 @@ func (g *gate) conclude() error {
 	}
 	slices.SortStableFunc(g.out.Diagnostics, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	if g.errors > 0 {
-		g.out.Unchecked = g.ours == g.errors
+		g.out.Unchecked = g.internalErrors == g.errors
 		s.log(s.id, "gate", eventFailed, "refused, with "+phrase.Count(g.errors, "error"))
 		g.rememberRefusals()
 		return nil
@@ -77,7 +77,7 @@ func (g *gate) assemble() (*Contract, error) {
 		return nil, tooLarge(g.out.Path)
 	}
 	next := &Contract{File: lang.NewFile(g.out.Path, text.String()), SessionID: g.SessionID}
-	if err := next.run(g.ctx, Options{}, pasted{}, true); err != nil {
+	if err := next.run(g.ctx, Options{}, inlineOnly{}, true); err != nil {
 		return nil, err
 	}
 	causeOf := func(offset int32) (lang.Span, bool) {

@@ -25,7 +25,7 @@ func (w *Workspace) Carried(ctx context.Context, id string) (Legacy, error) {
 		return Legacy{}, err
 	}
 	if f, err := s.read(id); err == nil {
-		c, err := survey(ctx, f, id)
+		c, err := loadWithoutFiles(ctx, f, id)
 		bound := slices.DeleteFunc(c.Sources, func(s Source) bool { return s.Binding == nil })
 		return Legacy{true, c.Items, bound}, err
 	} else if !errors.Is(err, ErrNoContract) {
@@ -70,7 +70,7 @@ func (s *store) estateOf(ctx context.Context, id, project string) (estate, error
 	if err != nil {
 		return estate{}, err
 	}
-	c, err := survey(ctx, f, id)
+	c, err := loadWithoutFiles(ctx, f, id)
 	if err != nil {
 		return estate{}, err
 	}

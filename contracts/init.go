@@ -62,7 +62,7 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 		return nil, err
 	}
 	d := draft{newPinner(ctx, s), &Opened{Path: s.path()}}
-	c, err := survey(ctx, lang.NewFile(s.path(), d.text(o, inherited)), s.id)
+	c, err := loadWithoutFiles(ctx, lang.NewFile(s.path(), d.text(o, inherited)), s.id)
 	if err != nil {
 		return nil, err
 	}

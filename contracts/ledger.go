@@ -185,8 +185,8 @@ func realItems(v runtime.Value) []runtime.Value {
 	return slices.DeleteFunc(slices.Clone(itemsOf(v)), func(item runtime.Value) bool { return item == runtime.Text("none") })
 }
 
-// takeStock works out what the contract holds.
-func (c *Contract) takeStock() {
+// collectFacts works out what the contract holds.
+func (c *Contract) collectFacts() {
 	l := &ledger{
 		session: sessionWord(c.SessionID), times: map[fact]int{}, places: map[string]map[string][]*holding{},
 		symbols: map[string]*holding{}, holdings: holdings{withdrawn: map[tag]bool{}},

@@ -84,7 +84,7 @@ func (s *store) scan(ctx context.Context, project string, visit func(id string, 
 			continue
 		}
 		if problem == nil {
-			c, problem = survey(ctx, f, id)
+			c, problem = loadWithoutFiles(ctx, f, id)
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()

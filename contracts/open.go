@@ -44,12 +44,12 @@ func (w *Workspace) OpenWith(ctx context.Context, id string, options Options) (*
 	if checkID(project) != nil {
 		project = ""
 	}
-	j := &judge{w: w, project: cmp.Or(project, w.Project), believes: believer(f, func() *lang.File { return s.lastCopy(id) })}
+	j := &judge{w: w, project: cmp.Or(project, w.Project), trustsMark: markTruster(f, func() *lang.File { return s.lastCopy(id) })}
 	return j.load(ctx, f, id, options)
 }
 
-// believer accepts a `witnessed` mark only on a line that limn itself wrote.
-func believer(f *lang.File, lastCopy func() *lang.File) func(*lang.Statement) bool {
+// markTruster accepts a `witnessed` mark only on a line that limn itself wrote.
+func markTruster(f *lang.File, lastCopy func() *lang.File) func(*lang.Statement) bool {
 	var written map[string]int
 	return func(s *lang.Statement) bool {
 		if written == nil {

@@ -85,7 +85,7 @@ func (w *Workspace) Retire(ctx context.Context, id string, lines []int) ([]*Cita
 	if retired == nil {
 		return nil, nil
 	}
-	next, err := survey(ctx, lang.NewFile(s.path(), c.File.Apply(edits)), id)
+	next, err := loadWithoutFiles(ctx, lang.NewFile(s.path(), c.File.Apply(edits)), id)
 	if err == nil {
 		err = s.write(ctx, next, &c.holdings, cmp.Or(s.projectOf(c), s.notes.Project))
 	}

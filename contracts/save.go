@@ -50,7 +50,7 @@ func (w *Workspace) Import(ctx context.Context, path string, adopt, force bool) 
 		return id, false, err
 	}
 	defer s.unlock()
-	c, err := survey(ctx, f, id)
+	c, err := loadWithoutFiles(ctx, f, id)
 	if err != nil {
 		return id, false, err
 	}

@@ -165,7 +165,7 @@ func (s *session) write(ctx context.Context, next *Contract, previous *holdings,
 
 // replace puts text in place of whatever the session has, and returns the backup of that.
 func (s *session) replace(ctx context.Context, text, fallbackProject string) (backup string, err error) {
-	next, err := survey(ctx, lang.NewFile(s.path(), text), s.id)
+	next, err := loadWithoutFiles(ctx, lang.NewFile(s.path(), text), s.id)
 	if err != nil {
 		return "", err
 	}

@@ -8,23 +8,23 @@ import (
 	"github.com/limn-lang/limn/runtime"
 )
 
-// pasted judges as the reference does, by the text in the contract alone. It
+// inlineOnly judges as the reference does, by the text in the contract alone. It
 // serves the runs that only want to know what a contract holds.
-type pasted struct{}
+type inlineOnly struct{}
 
-func (pasted) Cite(q runtime.Quotation) *lang.Diagnostic {
+func (inlineOnly) Cite(q runtime.Quotation) *lang.Diagnostic {
 	if strings.Contains(q.Source.Value().String(), q.Text) {
 		return nil
 	}
 	return &lang.Diagnostic{Rule: "absent-citation", Message: quote(q.Text) + " is not among the passages kept for `" + q.Source.Name + "`"}
 }
 
-func (pasted) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
+func (inlineOnly) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
 	return source.Value().String(), nil
 }
 
-// survey runs a contract's statements without reading any file.
-func survey(ctx context.Context, f *lang.File, id string) (*Contract, error) {
+// loadWithoutFiles runs a contract's statements without reading any file.
+func loadWithoutFiles(ctx context.Context, f *lang.File, id string) (*Contract, error) {
 	c := &Contract{File: f, SessionID: id}
-	return c, c.run(ctx, Options{}, pasted{}, false)
+	return c, c.run(ctx, Options{}, inlineOnly{}, false)
 }
