@@ -182,19 +182,3 @@ func (c *Contract) run(parent context.Context, options Options, sources runtime.
 	}
 	return context.Cause(ctx)
 }
-
-// Faults returns the contract's errors, and then the citations that `limn run`
-// lets pass or never reaches but that do not hold.
-func (c *Contract) Faults() []lang.Diagnostic {
-	faults := c.Errors()
-	failing := map[int]bool{}
-	for _, d := range faults {
-		failing[c.File.Position(d.Span.Start).Line] = true
-	}
-	for _, citation := range c.Citations {
-		if !citation.Verdict.Holds() && !failing[citation.Line] {
-			faults = append(faults, *citation.Problem)
-		}
-	}
-	return faults
-}

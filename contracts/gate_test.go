@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -194,8 +195,10 @@ func FuzzGate(f *testing.F) {
 		emptyStore(t)
 		w := workspaceIn(t, root)
 		out, err := w.Apply(t.Context(), Change{SessionID: "s", Input: lang.NewFile("input", text)})
-		if err != nil {
-			t.Skip(err) // a limit
+		if errors.Is(err, errTooMany) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
 		}
 		c, err := w.Open(t.Context(), "s")
 		if (err == nil) != out.Created {

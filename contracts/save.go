@@ -2,15 +2,10 @@ package contracts
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/limn-lang/limn/contracts/internal/receipts"
-	"github.com/limn-lang/limn/contracts/internal/secret"
-	"github.com/limn-lang/limn/lang"
 )
 
 // Save makes text the session's contract, as it is, and returns the backup of
@@ -74,69 +69,4 @@ func (w *Workspace) Import(ctx context.Context, path string, adopt, force bool) 
 	}
 	s.log(id, "store", eventOpened, "imported the contract")
 	return id, true, nil
-}
-
-// Credentials returns a warning for each real credential in the contract's text.
-func (c *Contract) Credentials() []lang.Diagnostic {
-	var found []lang.Diagnostic
-	for _, finding := range secret.Scan(c.File.Text) {
-		found = append(found, lang.Diagnostic{
-			Rule: "credential", Severity: lang.SeverityWarning, Message: "this looks like a real " + finding.Kind,
-			Span: lang.Span{Start: int32(finding.Start), End: int32(finding.End)},
-		})
-	}
-	return found
-}
-
-// Sensitive reports whether the contract holds a credential or speaks of one.
-func (c *Contract) Sensitive() bool { return secret.Mentions(c.File.Text) || c.Credentials() != nil }
-
-// Upload says where to send a contract and what to file it under.
-type Upload struct {
-	URL, Key       string // an empty URL is the Receipts service
-	Label, AgentID string
-	ParentID       string // if empty, the id under which the parent session was uploaded
-}
-
-// Receipt is the record of an upload.
-type Receipt struct {
-	Permalink string
-	Problems  []string // that the server found in the contract
-}
-
-// Upload sends a stored contract to Receipts and keeps the permalink. The
-// caller is the one to have obtained consent.
-func (w *Workspace) Upload(ctx context.Context, c *Contract, upload Upload) (Receipt, error) {
-	st, err := w.storeFor(c.SessionID)
-	if err != nil {
-		return Receipt{}, err
-	}
-	if parent := c.Text(nameParent); upload.ParentID == "" && checkID(parent) == nil {
-		upload.ParentID = st.notes(parent).ReceiptID
-	}
-	saved, err := receipts.Client{URL: upload.URL, Key: upload.Key}.Save(ctx, receipts.Upload{
-		Source: c.File.Text, SessionID: c.SessionID, Label: upload.Label, AgentID: upload.AgentID, ParentID: upload.ParentID,
-	})
-	if err != nil {
-		return Receipt{}, err
-	}
-	receipt := Receipt{Permalink: saved.Permalink}
-	for _, p := range saved.Problems {
-		text := strings.Trim(p.Status+": "+p.Message, ": ")
-		if p.Line > 0 {
-			text = fmt.Sprintf("line %d: %s", p.Line, text)
-		}
-		receipt.Problems = append(receipt.Problems, text)
-	}
-	s, err := w.begin(ctx, c.SessionID)
-	if err == nil {
-		defer s.unlock()
-		s.notes.ReceiptID, s.notes.Permalink = saved.ID, saved.Permalink
-		err = s.saveNotes(s.id, s.notes)
-		s.log(s.id, "receipts", eventSaved, "uploaded to "+saved.Permalink)
-	}
-	if err != nil {
-		return receipt, errors.Join(errors.New("the permalink could not be kept"), err)
-	}
-	return receipt, nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/lang"
 )
 
 type saveFlags struct {
@@ -86,10 +85,13 @@ func (a *app) save(ctx context.Context, flags *saveFlags) error {
 		fmt.Fprintln(a.out, "local: "+t.path)
 		a.sayGeneratedID(t)
 	}
-	end := saveEnding{line: "upload skipped: the contract fails its check — local-only", err: failedIf(true)}
-	if a.sound(c) {
-		end = a.upload(ctx, t, c, flags)
+	for _, finding := range contracts.UploadPolicy().Check(c) {
+		a.diagnostics.Diagnostic(c.File, finding.Diagnostic)
 	}
+	for _, d := range c.Warnings {
+		a.diagnostics.Diagnostic(c.File, d)
+	}
+	end := a.upload(ctx, t, c, flags)
 	if flags.format == "" {
 		if end.line != "" {
 			a.say("%s", end.line)
@@ -97,7 +99,8 @@ func (a *app) save(ctx context.Context, flags *saveFlags) error {
 		return end.err
 	}
 	v := &views.Verdict{Action: "upload", Resource: t.path, SessionID: t.id}
-	if v.AddContract(c, contracts.Policy{AllowStale: true}); end.code != "" {
+	v.AddContract(c, contracts.UploadPolicy())
+	if end.code != "" {
 		v.SetApproval(end.permission, end.code, cmp.Or(end.line, fmt.Sprint(end.err)))
 	}
 	return a.printVerdict(v, flags.format, end.err)
@@ -110,48 +113,18 @@ type saveEnding struct {
 	err        error
 }
 
-// sound prints a contract's errors and reports whether it has none. A stale
-// citation was true when it was made, so it only warns.
-func (a *app) sound(c *contracts.Contract) bool {
-	ok := true
-	for _, d := range c.Errors() {
-		if d.Rule == "stale-citation" {
-			d.Severity = lang.SeverityWarning
-		}
-		ok = ok && d.Severity != lang.SeverityError
-		a.diagnostics.Diagnostic(c.File, d)
-	}
-	for _, d := range c.Warnings {
-		a.diagnostics.Diagnostic(c.File, d)
-	}
-	return ok
-}
-
-// upload ends in one closing line. Scripts match those lines, so they are the Python helper's.
 func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags *saveFlags) saveEnding {
 	flags.upload.URL, flags.upload.Key = os.Getenv("RECEIPTS_URL"), strings.TrimSpace(os.Getenv("RECEIPTS_API_KEY"))
-	switch {
-	case flags.attended == "false" || flags.attended == "" && !render.IsTerminal(os.Stdin):
-		return saveEnding{views.Deny, "NOBODY_PRESENT", "upload skipped: no human present to consent — local-only", nil}
-	case os.Getenv("LIMN_NO_UPLOAD") != "":
-		return saveEnding{views.Deny, "UPLOADS_DISABLED", "upload skipped: LIMN_NO_UPLOAD is set — local-only", nil}
-	case flags.consent == "":
-		sensitive := ""
-		if c.Sensitive() {
-			sensitive = " (sensitive content detected)"
-		}
-		return saveEnding{views.Ask, "CONSENT_NEEDED", fmt.Sprintf("needs confirmation%s: attended save requires explicit `--consent upload` to upload. Local copy saved.", sensitive), exit{code: exitConsent}}
-	case flags.upload.Key == "":
-		return saveEnding{views.Deny, "NO_API_KEY", "upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys", nil}
-	}
-	if credentials := c.Credentials(); credentials != nil && !flags.allowSensitive {
-		for _, d := range credentials {
-			a.diagnostics.Diagnostic(c.File, d)
-		}
-		return saveEnding{views.Ask, "CREDENTIAL_FOUND", "needs confirmation (sensitive content detected): take the credential out, or add `--allow-sensitive` to upload it. Local copy saved.", exit{code: exitConsent}}
+	consent := contracts.Consent{
+		Present:     flags.attended == "true" || flags.attended == "" && render.IsTerminal(os.Stdin),
+		Upload:      flags.consent != "",
+		Credentials: flags.allowSensitive,
 	}
 	_ = a.out.Flush() // the path must be out before a wait on the network; finish reports a failure
-	receipt, err := t.Upload(ctx, c, flags.upload)
+	receipt, err := t.UploadWithConsent(ctx, c, flags.upload, consent)
+	if why, ok := errors.AsType[contracts.Withheld](err); ok {
+		return a.withheld(c, why)
+	}
 	for _, problem := range receipt.Problems {
 		a.note("Receipts reports: %s", problem)
 	}
@@ -159,4 +132,30 @@ func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags
 		return saveEnding{views.Allow, "UPLOAD_FAILED", "", failure(fmt.Errorf("the local copy is saved, but the upload failed: %w", err))}
 	}
 	return saveEnding{views.Allow, "UPLOADED", "permalink: " + receipt.Permalink, failure(err)}
+}
+
+// withheld words a save that sent nothing. Scripts match these lines, so they are the Python helper's.
+func (a *app) withheld(c *contracts.Contract, why contracts.Withheld) saveEnding {
+	switch why {
+	case contracts.NobodyPresent:
+		return saveEnding{views.Deny, "NOBODY_PRESENT", "upload skipped: no human present to consent — local-only", nil}
+	case contracts.UploadsDisabled:
+		return saveEnding{views.Deny, "UPLOADS_DISABLED", "upload skipped: LIMN_NO_UPLOAD is set — local-only", nil}
+	case contracts.ConsentNeeded:
+		sensitive := ""
+		if c.Sensitive() {
+			sensitive = " (sensitive content detected)"
+		}
+		line := "needs confirmation" + sensitive + ": attended save requires explicit `--consent upload` to upload. Local copy saved."
+		return saveEnding{views.Ask, "CONSENT_NEEDED", line, exit{code: exitConsent}}
+	case contracts.NoKey:
+		return saveEnding{views.Deny, "NO_API_KEY", "upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys", nil}
+	case contracts.HoldsCredential:
+		for _, d := range c.Credentials() {
+			a.diagnostics.Diagnostic(c.File, d)
+		}
+		line := "needs confirmation (sensitive content detected): take the credential out, or add `--allow-sensitive` to upload it. Local copy saved."
+		return saveEnding{views.Ask, "CREDENTIAL_FOUND", line, exit{code: exitConsent}}
+	}
+	return saveEnding{line: "upload skipped: " + why.Error() + " — local-only", err: failedIf(true)}
 }
