@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 	"github.com/limn-lang/limn/contracts"
 )
 
@@ -148,7 +149,7 @@ type event struct {
 // handle returns an error for a fault of limn's own.
 func handle(ctx context.Context, opts options, p payload) ([]message, error) {
 	moment := opts.host.Moment(p.Event)
-	if moment == host.BeforeTool && (!slices.Contains(opts.host.ShellTools(), p.Tool) || !runsGitCommit(string(p.ToolInput.Command))) {
+	if moment == host.BeforeTool && (!slices.Contains(opts.host.ShellTools(), p.Tool) || !shell.Commits(string(p.ToolInput.Command))) {
 		return nil, nil
 	}
 	e, err := locate(opts, p)

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 )
 
 const maxPayload = 32 << 20
@@ -47,7 +49,7 @@ func (c *commandLine) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	for i, word := range words {
-		words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		words[i] = shell.Quote(shell.POSIX, word)
 	}
 	*c = commandLine(strings.Join(words, " "))
 	return nil

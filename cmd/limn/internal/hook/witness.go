@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -123,7 +124,7 @@ func (w *witness) repeatsAgent(call transcript.Entry) bool {
 			return true
 		}
 	}
-	return strings.Contains(input, ".limn") || strings.Contains(input, "liminate/contracts") || runsLimn(call.Text)
+	return strings.Contains(input, ".limn") || strings.Contains(input, "liminate/contracts") || shell.Runs(call.Text, "limn")
 }
 
 // onlySearches names the tools that cannot store their input anywhere.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang/phrase"
 )
@@ -178,7 +179,7 @@ func (s *Subject) command(words ...string) string {
 	}
 	line := "limn"
 	for _, word := range words {
-		line += " " + shellWord(word)
+		line += " " + shell.Quote(shell.Local(), word)
 	}
 	return line
 }

@@ -2,10 +2,8 @@ package views
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // page collects the lines of a text form.
@@ -27,19 +25,4 @@ func (p *page) gap() { p.WriteByte('\n') }
 // unprintable reports whether a terminal is shown r only as an escape, so that it cannot be copied from there.
 func unprintable(r rune) bool {
 	return r != '\t' && unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
-}
-
-// shellWord quotes a word for a POSIX shell or, on Windows, for PowerShell.
-func shellWord(word string) string {
-	plain := func(r rune) bool {
-		return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:", r))
-	}
-	if word != "" && strings.TrimFunc(word, plain) == "" {
-		return word
-	}
-	if runtime.GOOS == "windows" {
-		// PowerShell takes typographic single quotes for plain ones.
-		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(word) + "'"
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -1,0 +1,42 @@
+// Package shell reads the command lines that an agent runs, and quotes words for those that limn writes.
+package shell
+
+import (
+	"runtime"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Dialect is a family of shells.
+type Dialect uint8
+
+// The dialects.
+const (
+	POSIX Dialect = iota
+	PowerShell
+)
+
+// Local is the dialect of this system's usual shell.
+func Local() Dialect {
+	if runtime.GOOS == "windows" {
+		return PowerShell
+	}
+	return POSIX
+}
+
+// Quote spells text as one word. Text that no shell would change stays bare.
+func Quote(dialect Dialect, text string) string {
+	if text != "" && strings.TrimFunc(text, isPlain) == "" {
+		return text
+	}
+	if dialect == PowerShell {
+		// PowerShell takes typographic single quotes for plain ones.
+		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+func isPlain(r rune) bool {
+	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:", r))
+}
