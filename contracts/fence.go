@@ -2,7 +2,9 @@ package contracts
 
 import (
 	"strings"
+	"unicode"
 
+	"github.com/limn-lang/limn/contracts/internal/markdown"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -11,54 +13,30 @@ type Fence struct {
 	Tag    string // the first word after the opening fence, in lower case
 	Body   string // without the fence's own indentation; each line ends in \n
 	Line   int    // of the opening fence
-	Closed bool
-	Final  bool // only blank lines follow it
+	Closed bool   // by a closing fence, and not by the end of the text or of its list item
+	Final  bool   // only blank lines follow it
 }
 
-// Fences returns the outermost fenced blocks of a Markdown text. A fence shown
-// inside a longer one, or in a quotation, is only text.
-func Fences(markdown string) []Fence {
+// Fences returns the fenced blocks of a Markdown text, those in lists too. A
+// fence shown inside another, in indented code or in a block quote is only text.
+func Fences(text string) []Fence {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	var fences []Fence
-	var marker string // of the open fence
-	var indent, number int
-	var body strings.Builder
-	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(markdown, "\r\n", "\n"), "\r", "\n")) {
-		number++
-		line = strings.TrimSuffix(line, "\n")
-		text := strings.TrimLeft(line, " \t")
-		depth := len(line) - len(text)
-		run, info := fenceRun(text)
-		switch last := len(fences) - 1; {
-		case marker != "" && strings.HasPrefix(run, marker) && strings.TrimSpace(info) == "":
-			fences[last].Body, fences[last].Closed, marker = body.String(), true, ""
-			body.Reset()
-		case marker != "":
-			body.WriteString(line[min(indent, depth):] + "\n")
-		case strings.TrimSpace(line) == "":
-		default:
-			if last >= 0 {
-				fences[last].Final = false
-			}
-			if run != "" && (run[0] == '~' || !strings.Contains(info, "`")) {
-				tag, _, _ := strings.Cut(strings.Join(strings.Fields(strings.ToLower(info)), " "), " ")
-				fences = append(fences, Fence{Tag: tag, Line: number, Final: true})
-				marker, indent = run, depth
-			}
+	line, counted := 1, 0
+	last := len(strings.TrimRightFunc(text, unicode.IsSpace))
+	for _, block := range markdown.Fences(text) {
+		if block.Quoted {
+			continue
 		}
-	}
-	if marker != "" {
-		fences[len(fences)-1].Body = body.String()
+		line += strings.Count(text[counted:block.Start], "\n")
+		counted = block.Start
+		body := block.Text()
+		if body != "" && !strings.HasSuffix(body, "\n") {
+			body += "\n"
+		}
+		fences = append(fences, Fence{Tag: block.Tag(), Body: body, Line: line, Closed: block.Closed, Final: block.End >= last})
 	}
 	return fences
-}
-
-// fenceRun splits a line that opens with three or more backticks or tildes.
-func fenceRun(text string) (run, rest string) {
-	if !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
-		return "", text
-	}
-	rest = strings.TrimLeft(text, text[:1])
-	return text[:len(text)-len(rest)], rest
 }
 
 // Statements returns what the gate should judge of an input: all of it, or if

@@ -66,6 +66,8 @@ func safeEdits(diagnostics []lang.Diagnostic) (edits []lang.Edit, count int) {
 
 // Rewrite makes text the content of the file at path, which must still hold the
 // text of old. The file changes all at once, and keeps its encoding and its mode.
+//
+// Deprecated: it is plumbing for limn's own commands, and takes no lock on a stored contract.
 func Rewrite(path string, old *lang.File, text string) error {
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -125,8 +125,10 @@ func FuzzCheck(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		result, _, err := lint.Fix(ctx, w, lang.NewFile("", text), options())
-		if err != nil {
-			t.Skip("too heavy")
+		if errors.Is(err, context.DeadlineExceeded) {
+			t.Skip("it runs for more than a second")
+		} else if err != nil {
+			t.Fatal(err)
 		}
 		for _, d := range result.Diagnostics {
 			if _, known := lint.Lookup(d.Rule); !known || d.Span.Start > d.Span.End || int(d.Span.End) > len(result.File.Text) {

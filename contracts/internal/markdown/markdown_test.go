@@ -1,0 +1,79 @@
+package markdown
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// sketch writes blocks one to a line: the kind, what it lies in, and the runs.
+func sketch(blocks []Block) string {
+	var lines []string
+	for _, b := range blocks {
+		line := [...]string{"p", "h", "row", "fence", "indented", "raw", "front"}[b.Kind]
+		for i, set := range []bool{b.Item, b.Quoted, b.Header, b.Closed} {
+			if set {
+				line += "*>^."[i : i+1]
+			}
+		}
+		line += strings.Repeat("-", b.Depth) + strings.Repeat("#", b.Level) + b.Tag() + " "
+		for _, run := range b.Runs {
+			text := fmt.Sprintf([...]string{"%s", "`%s`", "%s", "{%s}", "%s"}[run.Kind], run.Text)
+			if run.Struck {
+				text = "~" + text + "~"
+			}
+			if run.Link != nil {
+				text += "(" + run.Link.Target + ")"
+			}
+			line += text
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "|")
+}
+
+var cases = []struct{ document, want string }{
+	{"## A *b*\n\nc **d**\r\ne", "h## A b|p c d\ne"},
+	{"a `` `b` `` \\* &amp; &no; ~~old~~ ~5", "p a ``b`` * & &no; ~old~ ~5"},
+	{"`a\nb`", "p `a`\n`b`"},
+	{"[`a`](b.md#L1) [c][d] <http://e.f>\n\n[d]: g.md", "p `a`(b.md#L1) c(g.md) http://e.f(http://e.f)"},
+	{"- a\n  - b\n\n    c\n> d", "p*- a|p*-- b|p-- c|p> d"},
+	{"Title\n| a | b |\n|---|:-:|\n| `c` | * \\| * |\n|| d", "p Title|row^ a\tb\t|row `c`\t* | *\t|row \td\t"},
+	{"1. ```Go x\n   a\n   ```\n\n\tb\n\n```\nopen", "fence*.-go a\n|p- b|fence open"},
+	{"<details>\n```sh\na\n```\n</details>", "p {<details>}|fence.sh a\n|p {</details>}"},
+	{"<!-- a\n\nb -->\n\n    c", "raw <!-- a\n\nb -->\n|indented c"},
+	{"---\ndate: 1\n---\nText", "front date: 1\n|p Text"},
+	{"---\nSome text: here\n\n---\n", "p Some text: here"},
+	{"\uFEFF# a\rb\r", "h# a|p b"},
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range cases {
+		if got := sketch(Parse(c.document)); got != c.want {
+			t.Errorf("%q\n got %q\nwant %q", c.document, got, c.want)
+		}
+	}
+}
+
+func FuzzRunsLieInOrderInTheDocument(f *testing.F) {
+	for _, c := range cases {
+		f.Add(c.document)
+	}
+	f.Fuzz(func(t *testing.T, document string) {
+		done := 0
+		for _, b := range Parse(document) {
+			if b.Start < 0 || b.Start > b.End || b.End > len(document) {
+				t.Fatalf("the block %+v is outside the document", b)
+			}
+			for _, run := range b.Runs {
+				if run.Start < done || run.Start > run.End || run.End > len(document) {
+					t.Fatalf("the run %+v is out of order after %d", run, done)
+				}
+				done = run.End
+				if run.Kind == Code && run.Text != document[run.Start:run.End] {
+					t.Fatalf("the run %+v is not the document's text", run)
+				}
+			}
+		}
+	})
+}
