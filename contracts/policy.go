@@ -55,15 +55,24 @@ func (p Policy) Check(c *Contract) Findings {
 	}
 	for _, citation := range c.Citations {
 		malformed := citation.Symbol == nil && (citation.Source == "" || failedLines[citation.Line])
-		if objection := p.objection(citation, malformed); objection != nil {
-			findings = append(findings, Finding{*objection, citation})
-		} else if citation.Problem != nil {
-			warning := *citation.Problem
-			warning.Severity = lang.SeverityWarning
-			findings = append(findings, Finding{warning, citation})
-		}
+		findings = append(findings, p.checkCitation(citation, malformed)...)
 	}
 	return findings
+}
+
+// CheckCitation is Check for a quotation that stands in no contract. It has at most one finding.
+func (p Policy) CheckCitation(c *Citation) Findings { return p.checkCitation(c, false) }
+
+func (p Policy) checkCitation(c *Citation, malformed bool) Findings {
+	if objection := p.objection(c, malformed); objection != nil {
+		return Findings{{*objection, c}}
+	}
+	if c.Problem == nil {
+		return nil
+	}
+	warning := *c.Problem
+	warning.Severity = lang.SeverityWarning
+	return Findings{{warning, c}}
 }
 
 // Objection is Check for one citation: why the policy denies it, or nil if it does not.

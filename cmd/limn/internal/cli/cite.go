@@ -5,23 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
 type citeFlags struct {
 	languageFlags
 	contracts.Policy
-	quote, in, session string
-	json               bool
-	format             verdictFormat
+	quotes, in []string
+	session    string
+	json       bool
+	format     verdictFormat
 }
 
 func (a *app) citeCommand() *cobra.Command {
@@ -30,24 +29,25 @@ func (a *app) citeCommand() *cobra.Command {
 		Use:   "cite [FILE...]",
 		Short: "Check quotations against their real sources",
 		Long: `Check every citation in the given contracts, or in a stored one if none is given.
-With --quote and --in, check one quotation against any file.`,
+With --quote and --in, check a quotation against any file. Repeat them to check
+several: in pairs, or many of one against one of the other. All must hold.`,
 		Example: `  limn cite contract.limn
   limn cite --quote "keeps 7 days of events" --in docs/plan.md`,
 		ValidArgsFunction: contractFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			single := cmd.Flags().Changed("quote")
+			quoting := len(flags.quotes) > 0
 			switch {
-			case single != (flags.in != ""):
+			case quoting != (len(flags.in) > 0), slices.Contains(flags.in, ""):
 				return errors.New("--quote and --in go together: give the quotation and the file to look in")
-			case single && len(args) > 0, flags.session != "" && (single || len(args) > 0):
+			case quoting && len(args) > 0, flags.session != "" && (quoting || len(args) > 0):
 				return errors.New("give contracts, --session-id or --quote, but only one of them")
 			}
 			return a.cite(cmd.Context(), args, &flags)
 		},
 	}
 	flags.register(cmd)
-	cmd.Flags().StringVar(&flags.quote, "quote", "", "the `text` to look for")
-	cmd.Flags().StringVar(&flags.in, "in", "", "the `file` to look in, or - for stdin")
+	cmd.Flags().StringArrayVar(&flags.quotes, "quote", nil, "the `text` to look for (repeatable)")
+	cmd.Flags().StringArrayVar(&flags.in, "in", nil, "the `file` to look in, or - for stdin (repeatable)")
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "deny citations that rest only on pasted text or a snapshot")
 	cmd.Flags().BoolVar(&flags.AllowStale, "allow-stale", false, "allow citations that held before their file changed")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the verdicts as one JSON document")
@@ -58,12 +58,18 @@ With --quote and --in, check one quotation against any file.`,
 	return cmd
 }
 
-// checked is the citations of one contract, or why it could not be read.
+// checked is the citations of one file or one --quote, or why the file could not be read.
 type checked struct {
 	file      *lang.File // nil for --quote
 	citations []*contracts.Citation
+	findings  contracts.Findings  // about the citations
 	contract  *contracts.Contract // kept only for --format
 	err       error
+}
+
+// unreadable reports whether a file that the command line names could not be read.
+func (one checked) unreadable() bool {
+	return one.err != nil || one.file == nil && one.citations[0].Verdict == cite.Unchecked
 }
 
 func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error {
@@ -77,10 +83,12 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 	}
 	var all []checked
 	switch {
-	case flags.in != "":
-		all = []checked{{citations: []*contracts.Citation{contracts.CheckQuote(ctx, flags.quote, flags.in)}}}
+	case len(flags.quotes) > 0:
+		if all, err = flags.checkQuotes(ctx); err != nil {
+			return err
+		}
 	case len(paths) > 0:
-		for one, err := range eachFile(paths, func(path string) (checked, error) {
+		check := func(path string) (checked, error) {
 			f, err := a.read(path)
 			if err != nil {
 				return checked{}, err
@@ -89,12 +97,9 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 			if err != nil {
 				return checked{}, fmt.Errorf("%s: %w", path, err)
 			}
-			one := checked{file: f, citations: c.Citations}
-			if flags.format != "" {
-				one.contract = c
-			}
-			return one, nil
-		}) {
+			return flags.checkContract(c), nil
+		}
+		for one, err := range eachFile(paths, check) {
 			one.err = err
 			all = append(all, one)
 		}
@@ -105,7 +110,7 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 		} else if err != nil {
 			return err
 		}
-		all = []checked{{file: c.File, citations: c.Citations, contract: c}}
+		all = []checked{flags.checkContract(c)}
 	}
 	if flags.format != "" {
 		return a.printCheckVerdict(all, paths, flags)
@@ -113,103 +118,39 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 	return a.printCitations(all, flags)
 }
 
-type citeDocument struct {
-	Schema    string            `json:"schema"`
-	Decision  string            `json:"decision"`
-	Citations []render.Citation `json:"citations"`
-	Errors    []string          `json:"errors,omitempty"`
+func (flags *citeFlags) checkContract(c *contracts.Contract) checked {
+	policy := flags.Policy
+	policy.CitationsOnly = true
+	one := checked{file: c.File, citations: c.Citations, findings: policy.Check(c)}
+	if flags.format != "" {
+		one.contract = c
+	}
+	return one
 }
 
-func decision(allowed bool) string {
-	if allowed {
-		return "allow"
+// checkQuotes checks each --quote against its --in.
+func (flags *citeFlags) checkQuotes(ctx context.Context) ([]checked, error) {
+	quotes, paths := flags.quotes, flags.in
+	switch {
+	case len(paths) == 1:
+		paths = slices.Repeat(paths, len(quotes))
+	case len(quotes) == 1:
+		quotes = slices.Repeat(quotes, len(paths))
+	case len(quotes) != len(paths):
+		return nil, fmt.Errorf("%d quotations cannot be paired with %d files; give each --quote its own --in", len(quotes), len(paths))
 	}
-	return "deny"
+	var all []checked
+	for i, path := range paths {
+		if slices.Contains(paths[:i], path) && isStream(path) {
+			return nil, fmt.Errorf("--in %s can be read only once; save it as a file to check several quotations", path)
+		}
+		c := contracts.CheckQuote(ctx, quotes[i], path)
+		all = append(all, checked{citations: []*contracts.Citation{c}, findings: flags.CheckCitation(c)})
+	}
+	return all, nil
 }
 
-func (a *app) printCitations(all []checked, flags *citeFlags) error {
-	document := citeDocument{Schema: "limn.cite/v1", Citations: []render.Citation{}}
-	results := render.Printer{W: a.out, Color: render.UseColor(os.Stdout)}
-	denied, unreadable := 0, false
-	for _, one := range all {
-		if one.err != nil {
-			a.note("%v", one.err)
-			document.Errors, unreadable = append(document.Errors, one.err.Error()), true
-		}
-		for _, c := range one.citations {
-			objection := flags.Objection(c)
-			if objection != nil {
-				denied++
-			}
-			unreadable = unreadable || one.file == nil && c.Verdict == cite.Unchecked
-			document.Citations = append(document.Citations, render.NewCitation(one.file, c, objection))
-			if !flags.json {
-				a.printCitation(results, one.file, c, objection)
-			}
-		}
-	}
-	document.Decision = decision(denied == 0 && !unreadable)
-	if flags.json {
-		if err := a.printJSON(document); err != nil {
-			return err
-		}
-	} else if flags.in == "" {
-		a.say("%s", summarize(document.Citations, denied))
-	}
-	if unreadable {
-		return exit{code: exitUsage}
-	}
-	return failedIf(denied > 0)
-}
-
-func (a *app) printCitation(results render.Printer, f *lang.File, c *contracts.Citation, objection *lang.Diagnostic) {
-	color, where, found := render.Green, "", ""
-	if objection != nil {
-		color = render.Red
-	}
-	if f != nil {
-		where = fmt.Sprintf("%s:%d: ", f.Name, c.Line)
-	}
-	switch p := c.Passage; {
-	case p == nil || c.Path() == "":
-	case p.Page > 0:
-		found = fmt.Sprintf(", %s page %d", c.Path(), p.Page)
-	default:
-		found = fmt.Sprintf(", %s:%d:%d", c.Path(), p.Line, p.Column)
-	}
-	detail := fmt.Sprintf(" (%s%s)", c.Basis, found)
-	if c.Source != "" {
-		detail = fmt.Sprintf(` "%s" from %s%s`, phrase.Brief(cite.Spell(c.Quote)), c.Source, detail)
-	}
-	fmt.Fprintln(a.out, render.Escape(where)+results.Paint(color, string(c.Verdict))+render.Escape(detail))
-	if objection != nil {
-		a.diagnostics.Diagnostic(f, *objection)
-	} else if c.Problem != nil {
-		warning := *c.Problem
-		warning.Severity = lang.SeverityWarning
-		a.diagnostics.Diagnostic(f, warning)
-	}
-}
-
-func summarize(citations []render.Citation, denied int) string {
-	if len(citations) == 0 {
-		return "no citations to check"
-	}
-	verdicts, asserted := map[cite.Verdict]int{}, 0
-	for _, c := range citations {
-		if verdicts[c.Verdict]++; c.Verdict.Holds() && c.Basis == contracts.BasisAsserted {
-			asserted++
-		}
-	}
-	var parts []string
-	for _, verdict := range [...]cite.Verdict{cite.Exact, cite.Equivalent, cite.Partial, cite.Absent, cite.Stale, cite.Unchecked} {
-		if n := verdicts[verdict]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
-		}
-	}
-	summary := fmt.Sprintf("%s: %s; %d denied", phrase.Count(len(citations), "citation"), strings.Join(parts, ", "), denied)
-	if asserted > 0 {
-		summary += fmt.Sprintf("; %d checked only against pasted text", asserted)
-	}
-	return summary
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/compare"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
@@ -54,15 +56,13 @@ func (a *app) diff(ctx context.Context, args []string, flags *diffFlags) error {
 	if err != nil {
 		return err
 	}
-	difference, err := views.Diff(before, after)
-	if err != nil {
+	if err := cmp.Or(before.Missing(), after.Missing()); err != nil {
 		return err
 	}
+	difference := compare.Contracts(before.Contract, after.Contract)
 	text, differ := difference.Text, len(difference.Changes) > 0
 	if flags.text {
-		if err := difference.AddLines(); err != nil {
-			return err
-		}
+		difference.AddLines()
 		text, differ = func() string { return *difference.Unified }, *difference.Unified != ""
 	}
 	if err := a.printView(difference, flags.json, text); err != nil {
@@ -82,7 +82,7 @@ func (a *app) sides(ctx context.Context, args []string, flags *diffFlags) (befor
 	case len(args) > 0:
 		before, err = a.fileOrSession(ctx, args[0], &flags.languageFlags)
 	case after.Contract == nil:
-		before = after // Diff says that there is none
+		before = after // the caller says that there is none
 	case after.Contract.Text("limn-parent") == "":
 		err = fmt.Errorf("session %s inherited from no other; name a contract to compare it with", after.Contract.SessionID)
 	default:

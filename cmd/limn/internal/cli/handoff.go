@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 )
 
@@ -25,7 +26,7 @@ What the contract does not hold is marked as unknown.`,
 }
 
 func (a *app) evidenceCommand() *cobra.Command {
-	var caller views.Caller
+	var caller sdp.Caller
 	cmd := a.viewCommand(&cobra.Command{
 		Use:   "evidence [FILE]",
 		Short: "Record the hashes of a contract and its sources, as JSON",

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sergi/go-diff/diffmatchpatch"
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
 	"github.com/limn-lang/limn/cmd/limn/internal/install"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 )
 
 // agentsFile stands for every host that has no hooks.
@@ -125,18 +125,7 @@ func (a *app) carryOut(plan *install.Plan, flags *installFlags) error {
 
 // printChangedLines shows no context, since settings files hold credentials.
 func (a *app) printChangedLines(before, after string) {
-	differ := diffmatchpatch.New()
-	old, edited, lines := differ.DiffLinesToRunes(before, after)
-	for _, run := range differ.DiffCharsToLines(differ.DiffMainRunes(old, edited, false), lines) {
-		if run.Type == diffmatchpatch.DiffEqual {
-			continue
-		}
-		sign := "+"
-		if run.Type == diffmatchpatch.DiffDelete {
-			sign = "-"
-		}
-		for line := range strings.Lines(run.Text) {
-			a.say("  %s %s", sign, strings.TrimRight(line, "\r\n"))
-		}
+	for _, line := range render.ChangedLines(before, after) {
+		a.say("  %c %s", line.Mark, strings.TrimRight(line.Text, "\r\n"))
 	}
 }

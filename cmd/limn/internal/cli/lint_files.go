@@ -9,8 +9,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
@@ -86,5 +84,5 @@ func (a *app) printText(text string) {
 
 func (a *app) printDiff(f *lang.File, text string) {
 	name := render.Escape(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(f.Name)), "/"))
-	a.printText(string(diff.Diff("a/"+name, []byte(f.Text), "b/"+name, []byte(text))))
+	a.printText(render.Unified("a/"+name, f.Text, "b/"+name, text))
 }

@@ -59,6 +59,9 @@ func (a *app) options(l *languageFlags) (contracts.Options, error) {
 		if _, err := os.Stat(filepath.Join(w.Root, path)); err != nil {
 			path = fromRoot(w.Root, path)
 		}
+		if other, bound := options.Bind[name]; bound && other != path {
+			return options, fmt.Errorf("--source binds `%s` to both %s and %s", name, other, path)
+		}
 		options.Bind[name] = path
 	}
 	if l.today != "" {

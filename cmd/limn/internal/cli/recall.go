@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/recall"
 )
 
 func (a *app) recallCommand() *cobra.Command {
-	var query views.Query
+	var query recall.Query
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "recall WORDS...",
@@ -29,7 +29,7 @@ The exit code is 1 if nothing is on record.`,
 				return err
 			}
 			query.Words = strings.Join(args, " ")
-			found, err := views.Recall(cmd.Context(), w, query)
+			found, err := recall.Search(cmd.Context(), w, query)
 			if err != nil {
 				return err
 			}

@@ -23,6 +23,9 @@ func Main(args []string) (code int) {
 	}()
 	root := a.rootCommand()
 	a.addCommands(root, args)
+	if cmd, _, err := root.Find(args); err == nil {
+		refuseRepeats(cmd)
+	}
 	root.SetArgs(args)
 	return a.finish(root.Execute())
 }

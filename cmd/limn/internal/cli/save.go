@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
-	"github.com/limn-lang/limn/cmd/limn/internal/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/contracts"
 )
 
@@ -98,7 +98,7 @@ func (a *app) save(ctx context.Context, flags *saveFlags) error {
 		}
 		return end.err
 	}
-	v := &views.Verdict{Action: "upload", Resource: t.path, SessionID: t.id}
+	v := &sdp.Verdict{Action: "upload", Resource: t.path, SessionID: t.id}
 	v.AddContract(c, contracts.UploadPolicy())
 	if end.code != "" {
 		v.SetApproval(end.permission, end.code, cmp.Or(end.line, fmt.Sprint(end.err)))
@@ -108,7 +108,7 @@ func (a *app) save(ctx context.Context, flags *saveFlags) error {
 
 // saveEnding is how a save ends: whether the upload was approved, the closing line and the exit.
 type saveEnding struct {
-	permission views.Permission
+	permission sdp.Permission
 	code, line string // there is no code if it never came to an upload
 	err        error
 }
@@ -129,33 +129,33 @@ func (a *app) upload(ctx context.Context, t target, c *contracts.Contract, flags
 		a.note("Receipts reports: %s", problem)
 	}
 	if receipt.Permalink == "" && err != nil {
-		return saveEnding{views.Allow, "UPLOAD_FAILED", "", failure(fmt.Errorf("the local copy is saved, but the upload failed: %w", err))}
+		return saveEnding{sdp.Allow, "UPLOAD_FAILED", "", failure(fmt.Errorf("the local copy is saved, but the upload failed: %w", err))}
 	}
-	return saveEnding{views.Allow, "UPLOADED", "permalink: " + receipt.Permalink, failure(err)}
+	return saveEnding{sdp.Allow, "UPLOADED", "permalink: " + receipt.Permalink, failure(err)}
 }
 
 // withheld words a save that sent nothing. Scripts match these lines, so they are the Python helper's.
 func (a *app) withheld(c *contracts.Contract, why contracts.Withheld) saveEnding {
 	switch why {
 	case contracts.NobodyPresent:
-		return saveEnding{views.Deny, "NOBODY_PRESENT", "upload skipped: no human present to consent — local-only", nil}
+		return saveEnding{sdp.Deny, "NOBODY_PRESENT", "upload skipped: no human present to consent — local-only", nil}
 	case contracts.UploadsDisabled:
-		return saveEnding{views.Deny, "UPLOADS_DISABLED", "upload skipped: LIMN_NO_UPLOAD is set — local-only", nil}
+		return saveEnding{sdp.Deny, "UPLOADS_DISABLED", "upload skipped: LIMN_NO_UPLOAD is set — local-only", nil}
 	case contracts.ConsentNeeded:
 		sensitive := ""
 		if c.Sensitive() {
 			sensitive = " (sensitive content detected)"
 		}
 		line := "needs confirmation" + sensitive + ": attended save requires explicit `--consent upload` to upload. Local copy saved."
-		return saveEnding{views.Ask, "CONSENT_NEEDED", line, exit{code: exitConsent}}
+		return saveEnding{sdp.Ask, "CONSENT_NEEDED", line, exit{code: exitConsent}}
 	case contracts.NoKey:
-		return saveEnding{views.Deny, "NO_API_KEY", "upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys", nil}
+		return saveEnding{sdp.Deny, "NO_API_KEY", "upload skipped: RECEIPTS_API_KEY not set — local-only. Generate a key at liminate.dev/keys", nil}
 	case contracts.HoldsCredential:
 		for _, d := range c.Credentials() {
 			a.diagnostics.Diagnostic(c.File, d)
 		}
 		line := "needs confirmation (sensitive content detected): take the credential out, or add `--allow-sensitive` to upload it. Local copy saved."
-		return saveEnding{views.Ask, "CREDENTIAL_FOUND", line, exit{code: exitConsent}}
+		return saveEnding{sdp.Ask, "CREDENTIAL_FOUND", line, exit{code: exitConsent}}
 	}
 	return saveEnding{line: "upload skipped: " + why.Error() + " — local-only", err: failedIf(true)}
 }

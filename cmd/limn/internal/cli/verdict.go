@@ -3,14 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/views"
+	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // verdictFormat is the SDP format that a verdict is wanted in, or "" for none.
@@ -34,7 +34,7 @@ func (f *verdictFormat) Set(value string) error {
 
 // register adds --format, after any --json.
 func (f *verdictFormat) register(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "format", "print the verdict in an SDP `format`: runtime-decision or handoff-reviewer")
+	cmd.Flags().Var(f, "format", "print the verdict as JSON for a program that coordinates agents, in this `format`: runtime-decision or handoff-reviewer")
 	_ = cmd.RegisterFlagCompletionFunc("format", // it fails only for a flag that is not there
 		cobra.FixedCompletions([]string{string(runtimeDecision), string(handoffReviewer)}, cobra.ShellCompDirectiveNoFileComp))
 	if cmd.Flags().Lookup("json") != nil {
@@ -43,7 +43,7 @@ func (f *verdictFormat) register(cmd *cobra.Command) {
 }
 
 // printVerdict prints the verdict, and then returns ending.
-func (a *app) printVerdict(v *views.Verdict, format verdictFormat, ending error) (err error) {
+func (a *app) printVerdict(v *sdp.Verdict, format verdictFormat, ending error) (err error) {
 	if format == handoffReviewer {
 		err = a.printJSON(v.Review())
 	} else {
@@ -56,7 +56,7 @@ func (a *app) printVerdict(v *views.Verdict, format verdictFormat, ending error)
 }
 
 func (a *app) printGateVerdict(ctx context.Context, t target, input *lang.File, out *contracts.Outcome, format verdictFormat) error {
-	v := &views.Verdict{Action: "apply", Resource: out.Path, SessionID: t.id}
+	v := &sdp.Verdict{Action: "apply", Resource: out.Path, SessionID: t.id}
 	contract, _ := t.Open(ctx, t.id) // without one, the verdict only leaves out what is still open
 	v.AddOutcome(input, out, contract)
 	return a.printVerdict(v, format, failedIf(!out.Accepted))
@@ -64,24 +64,22 @@ func (a *app) printGateVerdict(ctx context.Context, t target, input *lang.File, 
 
 // printCheckVerdict judges whole contracts: unlike the other forms of `limn cite`, it denies one that does not run.
 func (a *app) printCheckVerdict(all []checked, paths []string, flags *citeFlags) error {
-	v := &views.Verdict{Action: "cite", Resource: flags.in + strings.Join(paths, ", ")}
-	unreadable := false
+	v := &sdp.Verdict{Action: "cite", Resource: strings.Join(slices.Concat(flags.in, paths), ", ")}
 	for _, one := range all {
 		switch {
 		case one.err != nil:
 			v.AddUnreadable(one.err)
-			unreadable = true
 		case one.contract == nil:
-			v.AddCitation(nil, one.citations[0], flags.Policy)
-			unreadable = one.citations[0].Verdict == cite.Unchecked
+			v.AddFindings(one.file, one.findings, len(one.citations))
 		default:
-			if v.AddContract(one.contract, flags.Policy); len(all) == 1 {
+			v.AddContract(one.contract, flags.Policy)
+			if len(all) == 1 {
 				v.Resource, v.SessionID = one.file.Name, one.contract.SessionID
 			}
 		}
 	}
-	if unreadable {
+	if slices.ContainsFunc(all, checked.unreadable) {
 		return a.printVerdict(v, flags.format, exit{code: exitUsage})
 	}
-	return a.printVerdict(v, flags.format, failedIf(v.Permission() != views.Allow))
+	return a.printVerdict(v, flags.format, failedIf(v.Permission() != sdp.Allow))
 }

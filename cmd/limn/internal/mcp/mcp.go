@@ -48,7 +48,7 @@ func newServer(o Options) *sdk.Server {
 		"Record or withdraw locked decisions, open questions and the user's corrections, which later sessions inherit. All of a call is recorded, or none.")
 	add(server, o, "status", reads, status,
 		"Show what the session's contract holds: sources, citations, decisions, questions and corrections.")
-	add(server, o, "recall", reads, recall,
+	add(server, o, "recall", reads, search,
 		"Search what this project's sessions have read and recorded, including files that are gone. Use it instead of answering from memory.")
 	return server
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/recall"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/cmd/limn/internal/views"
 	"github.com/limn-lang/limn/contracts"
@@ -34,8 +35,8 @@ func status(ctx context.Context, w *contracts.Workspace, in statusInput) (string
 	return asData(subject.Status().Text(in.All)), nil
 }
 
-func recall(ctx context.Context, w *contracts.Workspace, in recallInput) (string, error) {
-	found, err := views.Recall(ctx, w, views.Query{Words: in.Query, SessionID: in.SessionID, Limit: in.Limit})
+func search(ctx context.Context, w *contracts.Workspace, in recallInput) (string, error) {
+	found, err := recall.Search(ctx, w, recall.Query{Words: in.Query, SessionID: in.SessionID, Limit: in.Limit})
 	if err != nil {
 		return "", err
 	}

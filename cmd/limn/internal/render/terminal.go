@@ -104,10 +104,17 @@ func (p Printer) Diagnostic(f *lang.File, d lang.Diagnostic) {
 			fmt.Fprintf(&out, "%s | %s%s\n", gutter, strings.Repeat(" ", columns(before)), p.Paint(color, strings.Repeat("^", max(1, columns(marked)))))
 		}
 	}
-	for line := range strings.Lines(d.Hint) {
-		fmt.Fprintf(&out, "%s = %s\n", gutter, p.hint(Escape(strings.TrimSuffix(line, "\n"))))
-	}
+	p.advise(&out, gutter, d.Hint)
 	_, _ = io.WriteString(p.W, out.String())
+}
+
+// Advice writes a diagnostic's hint alone, below a line that the caller has written.
+func (p Printer) Advice(hint string) { p.advise(p.W, " ", hint) }
+
+func (p Printer) advise(w io.Writer, gutter, hint string) {
+	for line := range strings.Lines(hint) {
+		fmt.Fprintf(w, "%s = %s\n", gutter, p.hint(Escape(strings.TrimSuffix(line, "\n"))))
+	}
 }
 
 // hint colours a word diff in place of its markers.

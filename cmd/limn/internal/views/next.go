@@ -5,51 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang/phrase"
 )
 
-// Step is the one thing to do next, as SDP's `instructions`. That format is
-// closed, so the name of limn's schema is in Metadata.
-type Step struct {
-	ActionID     string        `json:"action_id"`
-	Command      string        `json:"command"`
-	Reason       string        `json:"reason"`
-	Confidence   float64       `json:"confidence"`
-	Category     string        `json:"category"`
-	Version      string        `json:"version"`
-	Alternatives []Alternative `json:"alternatives,omitempty"`
-	Context      struct {
-		Contract  string `json:"contract,omitempty"`
-		SessionID string `json:"session_id,omitempty"`
-		Line      int    `json:"line,omitempty"`
-	} `json:"required_context"`
-	Gates    []string `json:"policy_expectations,omitempty"`
-	Owed     []string `json:"evidence_expectations,omitempty"`
-	Metadata struct {
-		Schema string `json:"schema"`
-	} `json:"metadata"`
-}
-
-// Alternative is another command that fits.
-type Alternative struct {
-	Command string `json:"command"`
-	Reason  string `json:"reason"`
-}
-
-// The gates, named as SDP names the types of a runtime decision.
-const (
-	gateEvidence = "evidence.validity"
-	gateQuality  = "quality.gate"
-	gateApproval = "security.approval"
-)
-
 // Next returns the step of the first rule that fits.
-func (s *Subject) Next() Step { return s.next(s.summary()) }
+func (s *Subject) Next() sdp.Step { return s.next(s.summary()) }
 
-func (s *Subject) next(m *Summary) Step {
-	var step Step
+func (s *Subject) next(m *Summary) sdp.Step {
+	var step sdp.Step
 	switch {
 	case m == nil:
 		step = s.open()
@@ -64,40 +31,40 @@ func (s *Subject) next(m *Summary) Step {
 	case len(m.Conflicts) > 0:
 		step = s.settle(m.Conflicts[0])
 	default:
-		step = Step{ActionID: "hand-off", Category: "information", Command: s.view("handoff"), Reason: "Nothing is pending. The contract can be handed on."}
+		step = sdp.Step{ActionID: "hand-off", Category: "information", Command: s.view("handoff"), Reason: "Nothing is pending. The contract can be handed on."}
 	}
-	step.Confidence, step.Version, step.Metadata.Schema = 1, specVersion, "limn.next/v1"
+	step.Confidence, step.Version, step.Metadata.Schema = 1, sdp.Version, "limn.next/v1"
 	if step.Context.SessionID = s.session; m != nil {
 		step.Context.Contract = m.Path
 	}
 	return step
 }
 
-func (s *Subject) open() Step {
+func (s *Subject) open() sdp.Step {
 	words := []string{"init", "--inherit", contracts.InheritLast}
 	if s.session != "" {
 		words = append(words, "--session-id", s.session)
 	}
-	return Step{ActionID: "open-contract", Category: "setup", Command: s.command(words...), Reason: "There is no contract yet. Open one."}
+	return sdp.Step{ActionID: "open-contract", Category: "setup", Command: s.command(words...), Reason: "There is no contract yet. Open one."}
 }
 
-func (s *Subject) repair(m *Summary) Step {
+func (s *Subject) repair(m *Summary) sdp.Step {
 	// A stale citation was true once, so any other fault comes first.
 	at := slices.IndexFunc(m.Faults, func(f Fault) bool { return f.Rule != "stale-citation" })
 	fault := m.Faults[max(at, 0)]
-	step := Step{ActionID: "fix-citation", Category: "recovery", Command: s.view("cite"), Gates: []string{gateEvidence}}
+	step := sdp.Step{ActionID: "fix-citation", Category: "recovery", Command: s.view("cite"), Gates: []string{sdp.GateEvidence}}
 	step.Reason, step.Context.Line = fmt.Sprintf("Line %d: %s.", fault.Line, strings.TrimSuffix(fault.Message, ".")), fault.Line
 	if len(m.Faults) > 1 {
 		step.Reason += fmt.Sprintf(" It is one of %d faults.", len(m.Faults))
 	}
 	switch {
-	case !aboutCitation(fault.Rule):
-		step.ActionID, step.Gates = "fix-statement", []string{gateQuality}
+	case sdp.GateOf(fault.Rule) == sdp.GateQuality:
+		step.ActionID, step.Gates = "fix-statement", []string{sdp.GateQuality}
 		step.Command = s.command(slices.Concat([]string{"run", "--quiet"}, s.Flags, []string{s.file()})...)
 	case at < 0:
 		step.ActionID = "review-stale-citation"
 		if s.stored() {
-			step.offer(s.change("retire"), "The file was meant to change: turn the stale citations into comments.")
+			step.Offer(s.change("retire"), "The file was meant to change: turn the stale citations into comments.")
 		}
 	}
 	for _, c := range m.Citations {
@@ -109,8 +76,8 @@ func (s *Subject) repair(m *Summary) Step {
 }
 
 // ground asks for citations. Only the reader knows which, so the command shows how.
-func (s *Subject) ground(m *Summary, action, why string) Step {
-	step := Step{ActionID: action, Category: "execution", Gates: []string{gateEvidence}}
+func (s *Subject) ground(m *Summary, action, why string) sdp.Step {
+	step := sdp.Step{ActionID: action, Category: "execution", Gates: []string{sdp.GateEvidence}}
 	bound := false
 	for _, source := range m.Sources {
 		if source.Path != "" && source.State != contracts.Unreadable {
@@ -139,37 +106,33 @@ func (s *Subject) ground(m *Summary, action, why string) Step {
 	return step
 }
 
-func (s *Subject) answer(m *Summary) Step {
+func (s *Subject) answer(m *Summary) sdp.Step {
 	question := m.Questions[0]
-	step := Step{ActionID: "answer-question", Category: "planning", Command: s.view("status", "--all")}
+	step := sdp.Step{ActionID: "answer-question", Category: "planning", Command: s.view("status", "--all")}
 	step.Reason, step.Context.Line = `A question is open: "`+phrase.Brief(question.Text)+`".`, question.Line
 	if len(m.Questions) > 1 {
 		step.Reason = fmt.Sprintf(`%d questions are open, and the first is "%s".`, len(m.Questions), phrase.Brief(question.Text))
 	}
 	if s.stored() && canBeTyped(question.Text) {
-		step.offer(s.change("recall", "--", question.Text), "See what the project has on record about it.")
-		step.offer(s.change("resolve", "--", question.Text), "It has been answered: close it.")
+		step.Offer(s.change("recall", "--", question.Text), "See what the project has on record about it.")
+		step.Offer(s.change("resolve", "--", question.Text), "It has been answered: close it.")
 	}
 	return step
 }
 
-func (s *Subject) settle(conflict [2]string) Step {
-	step := Step{ActionID: "settle-conflict", Category: "planning", Command: s.view("status", "--all")}
+func (s *Subject) settle(conflict [2]string) sdp.Step {
+	step := sdp.Step{ActionID: "settle-conflict", Category: "planning", Command: s.view("status", "--all")}
 	step.Reason = `Two decisions conflict: "` + phrase.Brief(conflict[0]) + `" and "` + phrase.Brief(conflict[1]) + `". Withdraw one.`
 	if s.stored() && canBeTyped(conflict[0]) && canBeTyped(conflict[1]) {
-		step.offer(s.change("reverse", "--", conflict[0]), "The later decision stands.")
-		step.offer(s.change("reverse", "--", conflict[1]), "The earlier decision stands.")
+		step.Offer(s.change("reverse", "--", conflict[0]), "The later decision stands.")
+		step.Offer(s.change("reverse", "--", conflict[1]), "The earlier decision stands.")
 	}
 	return step
 }
 
 // canBeTyped reports whether an item survives a terminal, a command line and the short-hands' trimming.
 func canBeTyped(text string) bool {
-	return text != "" && len(text) < 2000 && text == strings.TrimSpace(text) && !strings.ContainsFunc(text, unprintable)
-}
-
-func (step *Step) offer(command, reason string) {
-	step.Alternatives = append(step.Alternatives, Alternative{command, reason})
+	return text != "" && len(text) < 2000 && text == strings.TrimSpace(text) && !strings.ContainsFunc(text, render.Unprintable)
 }
 
 // command writes a command line that finds this project from the working directory.
@@ -207,16 +170,4 @@ func (s *Subject) file() string {
 	default:
 		return name
 	}
-}
-
-// Text returns the step for a person to read.
-func (step Step) Text() string {
-	var p page
-	p.line("Next (%s): %s", step.Category, step.Reason)
-	p.line("  %s", step.Command)
-	for _, other := range step.Alternatives {
-		p.line("Or: %s", other.Reason)
-		p.line("  %s", other.Command)
-	}
-	return p.String()
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -16,16 +18,16 @@ type Status struct {
 	Version  string   `json:"version"`
 	Contract *Summary `json:"contract"` // nil if there is none
 	// WouldInherit is what a session that has no contract yet will start with.
-	WouldInherit *Items `json:"would_inherit,omitempty"`
-	NextAction   string `json:"next_action"`
-	NextStep     Step   `json:"next_step"`
+	WouldInherit *Items   `json:"would_inherit,omitempty"`
+	NextAction   string   `json:"next_action"`
+	NextStep     sdp.Step `json:"next_step"`
 
 	missing error
 }
 
 // Status returns what the contract holds and the next step.
 func (s *Subject) Status() Status {
-	status := Status{Schema: "limn.status/v1", Version: specVersion, Contract: s.summary(), missing: s.missing}
+	status := Status{Schema: "limn.status/v1", Version: sdp.Version, Contract: s.summary(), missing: s.missing}
 	status.NextStep = s.next(status.Contract)
 	status.NextAction = status.NextStep.Command
 	if len(s.legacy.Items) > 0 {
@@ -34,15 +36,12 @@ func (s *Subject) Status() Status {
 	return status
 }
 
-// What one screen shows of a section, and of an entry.
-const (
-	screenEntries = 5
-	screenWidth   = 116
-)
+// screenEntries is how much of a section one screen shows.
+const screenEntries = 5
 
 // screen is a page that can leave things out.
 type screen struct {
-	page
+	render.Page
 	all       bool
 	shortened bool
 }
@@ -54,24 +53,24 @@ func (status Status) Text(all bool) string {
 	if m := status.Contract; m != nil {
 		s.summary(m)
 	} else {
-		s.line("Nothing to show: %v.", status.missing)
+		s.Line("Nothing to show: %v.", status.missing)
 		if status.WouldInherit != nil {
-			s.line("It will inherit these when it opens.")
+			s.Line("It will inherit these when it opens.")
 			s.items(*status.WouldInherit)
 		}
 	}
 	if s.shortened {
-		s.line("(Shortened; `--all` shows everything.)")
+		s.Line("(Shortened; `--all` shows everything.)")
 	}
-	s.gap()
+	s.Gap()
 	return s.String() + status.NextStep.Text()
 }
 
 func (s *screen) summary(m *Summary) {
 	if m.SessionID != "" {
-		s.line("Session %s: %s", m.SessionID, m.Path)
+		s.Line("Session %s: %s", m.SessionID, m.Path)
 	} else {
-		s.line("Contract %s", m.Path)
+		s.Line("Contract %s", m.Path)
 	}
 	s.field("About", m.Topic)
 	s.field("Receipts", m.Permalink)
@@ -79,9 +78,9 @@ func (s *screen) summary(m *Summary) {
 	if m.SourceState != "" || m.ClaimBasis != "" {
 		s.field("Declared", "source-state "+cmp.Or(m.SourceState, "unset")+", claim-basis "+cmp.Or(m.ClaimBasis, "unset"))
 	}
-	s.gap()
+	s.Gap()
 	s.section("Sources", each(m.Sources, Source.text), s.all)
-	s.line("Citations: %s", m.citationCounts())
+	s.Line("Citations: %s", m.citationCounts())
 	if len(m.Claims) > 0 {
 		s.section("Claims", each(m.Claims, Claim.text), s.all)
 	}
@@ -105,12 +104,12 @@ func (s *screen) items(items Items) {
 
 func (s *screen) field(name, value string) {
 	if value != "" {
-		s.line("%s: %s", name, s.fit(value, s.all))
+		s.Line("%s: %s", name, s.fit(value, s.all))
 	}
 }
 
 func (s *screen) fit(text string, whole bool) string {
-	if short := phrase.Clip(text, screenWidth); !whole && short != text {
+	if short := phrase.Clip(text, render.ScreenWidth); !whole && short != text {
 		s.shortened = true
 		return short
 	}
@@ -120,16 +119,16 @@ func (s *screen) fit(text string, whole bool) string {
 // section keeps the last entries, which are the newest.
 func (s *screen) section(title string, entries []string, whole bool) {
 	if len(entries) == 0 {
-		s.line("%s: none", title)
+		s.Line("%s: none", title)
 		return
 	}
-	s.line("%s (%d)", title, len(entries))
+	s.Line("%s (%d)", title, len(entries))
 	if earlier := len(entries) - screenEntries; !whole && earlier > 1 {
-		s.line("  … %d earlier", earlier)
+		s.Line("  … %d earlier", earlier)
 		entries, s.shortened = entries[earlier:], true
 	}
 	for _, entry := range entries {
-		s.line("  %s", s.fit(entry, whole))
+		s.Line("  %s", s.fit(entry, whole))
 	}
 }
 

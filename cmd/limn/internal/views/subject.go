@@ -1,5 +1,5 @@
-// Package views presents contracts to people and to programs: what one holds,
-// what to do next, how two differ, and what a project has on record.
+// Package views presents one contract to people and to programs: what it holds,
+// what to do next, and the packet that hands it on.
 //
 // Each view is a struct that encodes as a document of package schemas. Where it
 // also has a text form, a contract's words never add a line to it, but any other
@@ -11,12 +11,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 )
-
-// specVersion is the revision of SDP's formats that the documents follow.
-const specVersion = "v1.0"
 
 // Subject is the contract that a view is about, or the lack of one.
 type Subject struct {
@@ -59,11 +57,18 @@ func Loose(ctx context.Context, w *contracts.Workspace, f *lang.File, options co
 	return &Subject{Contract: c, workspace: w}, nil
 }
 
-func (s *Subject) stored() bool { return s.Contract != nil && s.session != "" }
+// Missing returns why there is no Contract, which is a contracts.ErrNoContract, or nil if there is one.
+func (s *Subject) Missing() error { return s.missing }
 
-// log notes an event for a stored contract. A loose one has no log, whatever id it claims.
-func (s *Subject) log(eventType, summary string) {
-	if s.stored() {
-		s.workspace.Log(s.session, "views", eventType, summary)
+// Evidence records what the contract rests on.
+func (s *Subject) Evidence(ctx context.Context, caller sdp.Caller) (*sdp.Evidence, error) {
+	switch {
+	case s.missing != nil:
+		return nil, s.missing
+	case s.stored():
+		return sdp.ChainEvidence(ctx, s.workspace, s.Contract, caller)
 	}
+	return sdp.NewEvidence(s.Contract, caller)
 }
+
+func (s *Subject) stored() bool { return s.Contract != nil && s.session != "" }

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -114,7 +112,7 @@ func (s *Subject) summary() *Summary {
 	m := &Summary{
 		SessionID: c.SessionID, Path: c.File.Name, Stored: s.stored(), Parent: c.Text(nameParent), Topic: c.Topic,
 		SourceState: c.Text(nameSourceState), ClaimBasis: c.Text(nameClaimBasis), ResumeState: c.Text(nameResumeState),
-		Sources: []Source{}, Citations: citationsOf(c), ByBasis: map[contracts.Basis]int{}, Claims: claimsOf(c),
+		Sources: []Source{}, Citations: citationsOf(c), ByBasis: map[contracts.Basis]int{}, Claims: []Claim{},
 		Items: sortItems(c.Items), Conflicts: [][2]string{}, Lists: []List{}, Faults: []Fault{},
 	}
 	if m.Stored {
@@ -134,6 +132,9 @@ func (s *Subject) summary() *Summary {
 		described := describeSource(source, c.Read(source))
 		described.Holding = holding[source.Name]
 		m.Sources = append(m.Sources, described)
+	}
+	for _, claim := range c.Claims() {
+		m.Claims = append(m.Claims, Claim(claim))
 	}
 	for _, conflict := range contracts.Conflicts(c.Items) {
 		m.Conflicts = append(m.Conflicts, [2]string{conflict.Earlier.Text, conflict.Later.Text})
@@ -184,59 +185,6 @@ func sortItems(all []contracts.Item) Items {
 	return items
 }
 
-func claimsOf(c *contracts.Contract) []Claim {
-	quoted := map[string]string{}
-	for _, citation := range c.Citations {
-		if citation.Verdict.Holds() {
-			quoted[citation.Quote] = citation.Source
-		}
-	}
-	verified := verifications(c)
-	claims := []Claim{}
-	for _, s := range c.Symbols() {
-		if s.Descriptor != "claim" {
-			continue
-		}
-		claim := Claim{Name: s.Name, Text: s.Value().String(), Line: lineOf(c, s)}
-		// A `verify` above the declaration was of an earlier value.
-		if claim.Source = quoted[claim.Text]; claim.Source == "" && verified[s.Name].line >= claim.Line {
-			claim.Source = verified[s.Name].source
-		}
-		claims = append(claims, claim)
-	}
-	slices.SortStableFunc(claims, func(a, b Claim) int { return a.Line - b.Line })
-	return claims
-}
-
-type verification struct {
-	source string
-	line   int
-}
-
-// verifications finds, for each claim, the last top-level `verify` that passed.
-func verifications(c *contracts.Contract) map[string]verification {
-	passed := map[string]verification{}
-	for i := range c.Results {
-		r := &c.Results[i]
-		if r.Unit == nil || r.Status != runtime.Success {
-			continue
-		}
-		for _, statement := range r.Unit.Body {
-			if call, ok := statement.Action.(*lang.PackCall); ok && call.Verb.Word == "verify" && len(call.Arguments) == 2 && !slices.Contains(call.Arguments, nil) {
-				passed[lang.ExprString(call.Arguments[0])] = verification{lang.ExprString(call.Arguments[1]), r.Unit.Line}
-			}
-		}
-	}
-	return passed
-}
-
-func lineOf(c *contracts.Contract, s *runtime.Symbol) int {
-	if s.Origin == nil {
-		return 0
-	}
-	return c.File.Position(s.Origin.Start).Line
-}
-
 // grounded reports whether some citation holds on more than the agent's word.
 func (m *Summary) grounded() bool {
 	return m.ByBasis[contracts.BasisFile]+m.ByBasis[contracts.BasisSnapshot]+m.ByBasis[contracts.BasisWitnessed] > 0
@@ -245,6 +193,3 @@ func (m *Summary) grounded() bool {
 func (m *Summary) inferred() []Claim {
 	return slices.DeleteFunc(slices.Clone(m.Claims), func(c Claim) bool { return c.Source != "" })
 }
-
-// aboutCitation tells the rule of a quotation that does not hold from that of a faulty statement.
-func aboutCitation(rule string) bool { return strings.HasSuffix(rule, "-citation") }

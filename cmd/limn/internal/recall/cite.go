@@ -1,4 +1,4 @@
-package views
+package recall
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
@@ -104,7 +105,7 @@ func (c *citer) introduce(wanted string, source meaning) string {
 // isConventional reports whether a contract may be expected to use a name for its own ends.
 func isConventional(name string) bool {
 	switch name {
-	case nameSourceState, nameClaimBasis, nameResumeState, nameParent, "limn-project", "session-id", "decision-count", "today",
+	case "source-state", "claim-basis", "resume-state", "limn-parent", "limn-project", "session-id", "decision-count", "today",
 		"tracked-decisions", "inherited-decisions", "open-questions", "unresolved-questions", "questions", "session-corrections", "active-corrections":
 		return true
 	}
@@ -113,7 +114,7 @@ func isConventional(name string) bool {
 
 // quotable returns the longest part of a passage that can be copied from a terminal into a `cite`.
 func quotable(passage string) string {
-	parts := strings.FieldsFunc(cite.Spell(passage), unprintable)
+	parts := strings.FieldsFunc(cite.Spell(passage), render.Unprintable)
 	return strings.TrimSpace(slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) }))
 }
 

@@ -1,30 +1,32 @@
-package views
+// Package compare finds how two contracts differ in meaning.
+package compare
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 )
 
-// Difference is how one contract differs from another, in the schema limn.diff/v1.
-type Difference struct {
-	Schema  string   `json:"schema"`
-	Before  string   `json:"before"` // the paths
-	After   string   `json:"after"`
-	Changes []Change `json:"changes"`
+// Report is how one contract differs from another, in the schema limn.diff/v1.
+type Report struct {
+	Schema  string       `json:"schema"`
+	Before  string       `json:"before"` // the paths
+	After   string       `json:"after"`
+	Changes []Difference `json:"changes"`
 	// Unified is the lines that differ, once AddLines has found them.
 	Unified *string `json:"unified,omitempty"`
 
 	before, after *lang.File
 }
 
-// Change is one difference in meaning.
-type Change struct {
+// Difference is one difference in meaning.
+type Difference struct {
 	Change string `json:"change"` // "added", "removed" or "changed"
 	Kind   string `json:"kind"`
 	Name   string `json:"name"`
@@ -32,12 +34,14 @@ type Change struct {
 	After  string `json:"after,omitempty"`
 }
 
-// The kinds of change that are not also kinds of hit or item.
+// The kinds of change that are not kinds of item.
 const (
 	kindTopic    = "topic"
 	kindSource   = "source"
 	kindCitation = "citation"
+	kindClaim    = "claim"
 	kindList     = "list"
+	kindListItem = "list-item"
 	kindValue    = "value"
 	kindRule     = "rule"
 	kindFault    = "fault"
@@ -50,31 +54,34 @@ func changeOrder(kind string) int {
 	}, kind)
 }
 
-// Diff compares what two contracts mean. Layout, comments, `show`, session ids,
+// Contracts compares what two contracts mean. Layout, comments, `show`, session ids,
 // and whether an item is inherited make no difference.
-func Diff(before, after *Subject) (*Difference, error) {
-	if err := cmp.Or(before.missing, after.missing); err != nil {
-		return nil, err
-	}
-	d := &Difference{Schema: "limn.diff/v1", Changes: []Change{}, before: before.Contract.File, after: after.Contract.File}
-	d.Before, d.After = d.before.Name, d.after.Name
-	was, is := factsOf(before.Contract), factsOf(after.Contract)
+func Contracts(before, after *contracts.Contract) *Report {
+	r := &Report{Schema: "limn.diff/v1", Changes: []Difference{}, before: before.File, after: after.File}
+	r.Before, r.After = r.before.Name, r.after.Name
+	was, is := factsOf(before), factsOf(after)
 	for _, key := range was.order {
 		if _, kept := is.details[key]; !kept {
-			d.Changes = append(d.Changes, Change{"removed", key.kind, key.name, was.details[key], ""})
+			r.Changes = append(r.Changes, Difference{"removed", key.kind, key.name, was.details[key], ""})
 		}
 	}
 	for _, key := range is.order {
 		switch old, had := was.details[key]; {
 		case !had:
-			d.Changes = append(d.Changes, Change{"added", key.kind, key.name, "", is.details[key]})
+			r.Changes = append(r.Changes, Difference{"added", key.kind, key.name, "", is.details[key]})
 		case old != is.details[key]:
-			d.Changes = append(d.Changes, Change{"changed", key.kind, key.name, old, is.details[key]})
+			r.Changes = append(r.Changes, Difference{"changed", key.kind, key.name, old, is.details[key]})
 		}
 	}
-	d.Changes = append(d.Changes, reordered(before.Contract.Lists, after.Contract.Lists)...)
-	slices.SortStableFunc(d.Changes, func(a, b Change) int { return changeOrder(a.Kind) - changeOrder(b.Kind) })
-	return d, nil
+	r.Changes = append(r.Changes, reordered(before.Lists, after.Lists)...)
+	slices.SortStableFunc(r.Changes, func(a, b Difference) int { return changeOrder(a.Kind) - changeOrder(b.Kind) })
+	return r
+}
+
+// AddLines sets Unified, which is empty if the texts are the same. CRLF counts as LF.
+func (r *Report) AddLines() {
+	text := func(f *lang.File) string { return strings.ReplaceAll(f.Text, "\r\n", "\n") }
+	r.Unified = new(render.Unified(r.Before, text(r.before), r.After, text(r.after)))
 }
 
 type factKey struct {
@@ -102,19 +109,21 @@ func factsOf(c *contracts.Contract) *facts {
 	if c.Topic != "" {
 		f.add(kindTopic, "about", c.Topic)
 	}
-	covered := map[string]bool{"session-id": true, nameParent: true, "limn-project": true}
+	covered := map[string]bool{"session-id": true, "limn-parent": true, "limn-project": true}
 	for _, item := range c.Items {
 		reason := ""
 		if item.Reason != "" {
 			reason = "because " + item.Reason
 		}
-		if f.add(string(item.Kind), item.Text, reason); item.List == "" {
+		f.add(string(item.Kind), item.Text, reason)
+		if item.List == "" {
 			covered[item.Text] = true
 		}
 	}
 	for _, source := range c.Sources {
 		// A bound source's value only repeats its citations.
-		if covered[source.Name] = true; source.Binding != nil {
+		covered[source.Name] = true
+		if source.Binding != nil {
 			f.add(kindSource, source.Name, source.Binding.String())
 		} else {
 			f.add(kindSource, source.Name, spell(source.Symbol))
@@ -170,8 +179,8 @@ func (f *facts) addRules(c *contracts.Contract) {
 			}
 		}
 	}
-	for _, d := range c.Errors() {
-		if !aboutCitation(d.Rule) {
+	for _, d := range (contracts.Policy{}).Check(c) {
+		if d.Citation == nil {
 			f.add(kindFault, oneLine(c.File.Slice(c.File.Line(c.File.Position(d.Span.Start).Line))), d.Rule)
 		}
 	}
@@ -194,40 +203,44 @@ func constrains(s *lang.Statement) (found bool) {
 }
 
 func oneLine(text string) string {
-	return strings.Join(each(strings.Split(text, "\n"), strings.TrimSpace), " ")
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	return strings.Join(lines, " ")
 }
 
 // reordered finds the lists that kept their items but not their order.
-func reordered(before, after []contracts.List) []Change {
+func reordered(before, after []contracts.List) []Difference {
 	was := make(map[string][]string, len(before))
 	for _, list := range before {
 		was[list.Name] = list.Items
 	}
-	var changes []Change
+	var changes []Difference
 	for _, list := range after {
 		if old := was[list.Name]; !slices.Equal(old, list.Items) && slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(list.Items))) {
-			changes = append(changes, Change{"changed", kindList, list.Name, strings.Join(old, "; "), strings.Join(list.Items, "; ")})
+			changes = append(changes, Difference{"changed", kindList, list.Name, strings.Join(old, "; "), strings.Join(list.Items, "; ")})
 		}
 	}
 	return changes
 }
 
 // Text returns the changes for a person to read, one a line.
-func (d *Difference) Text() string {
-	if len(d.Changes) == 0 {
+func (r *Report) Text() string {
+	if len(r.Changes) == 0 {
 		return "No change in meaning.\n"
 	}
-	var p page
-	for _, c := range d.Changes {
+	var p render.Page
+	for _, c := range r.Changes {
 		head := c.Kind + " " + c.Name
 		switch c.Change {
 		case "added":
-			p.line("+ %s%s", head, aside(c.After))
+			p.Line("+ %s%s", head, aside(c.After))
 		case "removed":
-			p.line("- %s%s", head, aside(c.Before))
+			p.Line("- %s%s", head, aside(c.Before))
 		default:
 			before, after := fromDivergence(c.Before, c.After)
-			p.line("~ %s: %s -> %s", head, cmp.Or(before, "nothing"), cmp.Or(after, "nothing"))
+			p.Line("~ %s: %s -> %s", head, cmp.Or(before, "nothing"), cmp.Or(after, "nothing"))
 		}
 	}
 	return p.String()

@@ -1,4 +1,4 @@
-package views
+package recall
 
 import (
 	"context"
@@ -123,11 +123,11 @@ func (r *records) addContract(c *contracts.Contract) {
 			}
 		}
 	}
-	for _, claim := range claimsOf(c) {
+	for _, claim := range c.Claims() {
 		add(&r.notes, kindClaim, claim.Name, claim.Text, claim.Line)
 	}
-	if state := c.Text(nameResumeState); state != "" {
-		add(&r.notes, kindResume, "", state, lineOf(c, c.Symbol(nameResumeState)))
+	if state := c.Text("resume-state"); state != "" {
+		add(&r.notes, kindResume, "", state, lineOf(c, c.Symbol("resume-state")))
 	}
 	if len(c.Lists) == 0 {
 		return
@@ -144,4 +144,11 @@ func (r *records) addContract(c *contracts.Contract) {
 			add(&r.notes, kindListItem, list.Name, item, max(declared, added[[2]string{list.Name, item}]))
 		}
 	}
+}
+
+func lineOf(c *contracts.Contract, s *runtime.Symbol) int {
+	if s.Origin == nil {
+		return 0
+	}
+	return c.File.Position(s.Origin.Start).Line
 }

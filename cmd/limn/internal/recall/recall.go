@@ -1,4 +1,5 @@
-package views
+// Package recall searches what a project has on record, and writes the statements that cite what it finds.
+package recall
 
 import (
 	"cmp"
@@ -7,7 +8,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/rank"
+	"github.com/limn-lang/limn/cmd/limn/internal/recall/rank"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -22,8 +24,8 @@ type Query struct {
 	Limit     int // the most hits to return; 5 unless it is positive
 }
 
-// Recollection is the answer to a Query, in the schema limn.recall/v1.
-type Recollection struct {
+// Result is the answer to a Query, in the schema limn.recall/v1.
+type Result struct {
 	Schema   string `json:"schema"`
 	Query    string `json:"query"`
 	Hits     []Hit  `json:"hits"` // best first
@@ -69,9 +71,9 @@ const (
 
 const defaultHits = 5
 
-// Recall ranks the passages of the project's contracts and snapshots. Withdrawn
+// Search ranks the passages of the project's contracts and snapshots. Withdrawn
 // items are left out. Finding nothing is not an error.
-func Recall(ctx context.Context, w *contracts.Workspace, query Query) (*Recollection, error) {
+func Search(ctx context.Context, w *contracts.Workspace, query Query) (*Result, error) {
 	if strings.TrimSpace(query.Words) == "" {
 		return nil, errors.New("give some words to look for")
 	}
@@ -84,9 +86,12 @@ func Recall(ctx context.Context, w *contracts.Workspace, query Query) (*Recollec
 	if err != nil {
 		return nil, err
 	}
-	r := &Recollection{Schema: "limn.recall/v1", Query: query.Words, Hits: []Hit{}, Skipped: records.skipped}
+	r := &Result{Schema: "limn.recall/v1", Query: query.Words, Hits: []Hit{}, Skipped: records.skipped}
 	r.Searched.Contracts, r.Searched.Snapshots = records.contracts, records.snapshots
-	texts := each(records.documents, func(d *document) string { return d.text.Text() })
+	texts := make([]string, len(records.documents))
+	for i, d := range records.documents {
+		texts[i] = d.text.Text()
+	}
 	shown := map[*document]bool{}
 	// Several passages of one item make one hit, so more are ranked than are wanted.
 	for _, found := range rank.Passages(query.Words, texts, max(limit, limit*4)) {
@@ -117,30 +122,30 @@ func Recall(ctx context.Context, w *contracts.Workspace, query Query) (*Recollec
 }
 
 // Text returns the hits for a person or a model to read. Statements start at the margin, so that they can be copied as they are.
-func (r *Recollection) Text() string {
-	var p page
+func (r *Result) Text() string {
+	var p render.Page
 	if len(r.Hits) == 0 {
-		p.line(`Nothing is on record for "%s", in this project's %s and %s.`, phrase.Clip(r.Query, screenWidth),
+		p.Line(`Nothing is on record for "%s", in this project's %s and %s.`, phrase.Clip(r.Query, render.ScreenWidth),
 			phrase.Count(r.Searched.Contracts, "contract"), phrase.Count(r.Searched.Snapshots, "snapshot"))
 	}
 	for i, hit := range r.Hits {
 		if i > 0 {
-			p.gap()
+			p.Gap()
 		}
-		p.line("%d. %s", i+1, hit.heading())
-		p.line("   > %s", strings.Join(strings.Fields(hit.Text), " "))
+		p.Line("%d. %s", i+1, hit.heading())
+		p.Line("   > %s", strings.Join(strings.Fields(hit.Text), " "))
 		if hit.Reason != "" {
-			p.line("   because %s", hit.Reason)
+			p.Line("   because %s", hit.Reason)
 		}
 		if hit.Note != "" {
-			p.line("   %s", hit.Note)
+			p.Line("   %s", hit.Note)
 		}
 		for _, statement := range hit.Statements {
-			p.line("%s", statement)
+			p.Line("%s", statement)
 		}
 	}
 	for _, skipped := range r.Skipped {
-		p.line("Not searched: %s", skipped)
+		p.Line("Not searched: %s", skipped)
 	}
 	return p.String()
 }

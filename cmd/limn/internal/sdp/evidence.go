@@ -1,4 +1,4 @@
-package views
+package sdp
 
 import (
 	"bytes"
@@ -15,8 +15,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang/phrase"
+	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // Caller is what only the one who asks for evidence can know. What it leaves empty is left out.
@@ -43,13 +45,22 @@ type Provenance struct {
 	CapturedAt      time.Time       `json:"captured_at"`
 	ArtifactID      string          `json:"artifact_id"`
 	ContractVersion string          `json:"contract_version"`
-	GateResults     []Citation      `json:"gate_results"`
+	GateResults     []GateResult    `json:"gate_results"`
 	Faults          int             `json:"faults"`
 	ContextSources  []ContextSource `json:"context_sources"`
 	Unhashed        []string        `json:"unhashed_sources"` // those with no text and no pin
 	Chained         bool            `json:"chained"`          // the store keeps the link
 	HashAlgorithm   string          `json:"hash_algorithm"`
 	Link
+}
+
+// GateResult is a quotation and the verdict on it.
+type GateResult struct {
+	Line    int             `json:"line"`
+	Source  string          `json:"source"`
+	Quote   string          `json:"quote"`
+	Verdict cite.Verdict    `json:"verdict"`
+	Basis   contracts.Basis `json:"basis"`
 }
 
 // Link is a record's place in its session's chain.
@@ -71,51 +82,75 @@ type ContextSource struct {
 
 const chainFile = "evidence.jsonl"
 
-// Evidence makes a record. For a stored contract it is the next link of the
-// session's chain; for any other it stands alone, at sequence 0. Without a
-// contract the error is contracts.ErrNoContract.
-func (s *Subject) Evidence(ctx context.Context, caller Caller) (*Evidence, error) {
-	if s.missing != nil {
-		return nil, s.missing
+// NewEvidence makes a record that stands alone, at sequence 0.
+func NewEvidence(c *contracts.Contract, caller Caller) (*Evidence, error) {
+	evidence, err := describe(c, caller)
+	if err != nil {
+		return nil, err
 	}
+	return evidence, evidence.Provenance.seal()
+}
+
+// ChainEvidence makes the record of a stored contract, as the next link of its session's chain.
+func ChainEvidence(ctx context.Context, w *contracts.Workspace, c *contracts.Contract, caller Caller) (*Evidence, error) {
+	evidence, err := describe(c, caller)
+	if err != nil {
+		return nil, err
+	}
+	p := &evidence.Provenance
+	if err := p.chain(ctx, w, c.SessionID); err != nil {
+		return nil, err
+	}
+	w.Log(c.SessionID, "views", "evidence.generated", fmt.Sprintf("made evidence record %d, with the hash %s", p.Sequence, p.Hash))
+	return evidence, nil
+}
+
+func describe(c *contracts.Contract, caller Caller) (*Evidence, error) {
 	if sum, err := hex.DecodeString(caller.PromptHash); err != nil || len(sum) != 0 && len(sum) != sha256.Size {
-		return nil, fmt.Errorf("a prompt's hash is a SHA-256 in 64 hexadecimal digits, not %q", phrase.Clip(caller.PromptHash, screenWidth))
+		return nil, fmt.Errorf("a prompt's hash is a SHA-256 in 64 hexadecimal digits, not %q", phrase.Clip(caller.PromptHash, render.ScreenWidth))
 	}
 	caller.PromptHash = strings.ToLower(caller.PromptHash)
-	c := s.Contract
 	p := Provenance{
-		RunID: c.SessionID, Orchestrator: "limn", Caller: caller, CapturedAt: time.Now().UTC(), ArtifactID: uuid.NewString(), ContractVersion: specVersion,
-		GateResults: citationsOf(c), Faults: len(c.Faults()), ContextSources: []ContextSource{}, Unhashed: []string{},
-		Chained: s.stored(), HashAlgorithm: "sha256", Link: Link{PayloadDigest: digest([]byte(c.File.Text))},
+		RunID:           c.SessionID,
+		Orchestrator:    "limn",
+		Caller:          caller,
+		CapturedAt:      time.Now().UTC(),
+		ArtifactID:      uuid.NewString(),
+		ContractVersion: Version,
+		GateResults:     []GateResult{},
+		Faults:          len(c.Faults()),
+		ContextSources:  []ContextSource{},
+		Unhashed:        []string{},
+		HashAlgorithm:   "sha256",
+		Link:            Link{PayloadDigest: digest([]byte(c.File.Text))},
+	}
+	for _, one := range c.Citations {
+		p.GateResults = append(p.GateResults, GateResult{one.Line, one.Source, one.Quote, one.Verdict, one.Basis})
 	}
 	for _, source := range c.Sources {
 		p.addSource(source, c.Read(source))
 	}
-	var err error
-	if p.Chained {
-		err = s.chain(ctx, &p)
-	} else {
-		err = p.seal()
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.log("evidence.generated", fmt.Sprintf("made evidence record %d, with the hash %s", p.Sequence, p.Hash))
 	return &Evidence{"limn.evidence/v1", p}, nil
 }
 
 func (p *Provenance) addSource(source contracts.Source, reading contracts.Reading) {
-	described := describeSource(source, reading)
-	entry := ContextSource{Type: kindFile, Name: source.Name, Path: described.Path, Hash: cmp.Or(reading.Hash, described.Pin), Pin: described.Pin}
+	entry := ContextSource{Type: "file", Name: source.Name, Hash: reading.Hash}
+	if b := source.Binding; b != nil {
+		entry.Path = b.Path
+		entry.Pin = b.Pin
+		entry.Hash = cmp.Or(reading.Hash, b.Pin)
+	} else if contracts.IsStatusWord(reading.Text.Text()) {
+		entry.Hash = ""
+	}
 	switch reading.State {
 	case contracts.Inline:
-		entry.Type = kindInline
+		entry.Type = "inline"
 	case contracts.Snapshot:
 		entry.Type = "snapshot"
 	case contracts.Unreadable:
 		entry.Type = "pin"
 	}
-	if entry.Hash == "" || described.Declared != "" {
+	if entry.Hash == "" {
 		p.Unhashed = append(p.Unhashed, source.Name)
 	} else {
 		p.ContextSources = append(p.ContextSources, entry)
@@ -123,8 +158,9 @@ func (p *Provenance) addSource(source contracts.Source, reading contracts.Readin
 }
 
 // chain seals the record as the successor of the session's last one.
-func (s *Subject) chain(ctx context.Context, p *Provenance) error {
-	return s.workspace.UpdateSessionFile(ctx, s.session, chainFile, func(data []byte) ([]byte, error) {
+func (p *Provenance) chain(ctx context.Context, w *contracts.Workspace, session string) error {
+	p.Chained = true
+	return w.UpdateSessionFile(ctx, session, chainFile, func(data []byte) ([]byte, error) {
 		if lines := bytes.Fields(data); len(lines) > 0 {
 			var last Link
 			if json.Unmarshal(lines[len(lines)-1], &last) != nil || len(last.Hash) != 2*sha256.Size || last.Sequence < 0 {

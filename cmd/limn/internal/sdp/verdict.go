@@ -1,4 +1,4 @@
-package views
+package sdp
 
 import (
 	"fmt"
@@ -66,7 +66,8 @@ func (v *Verdict) note(f *lang.File, d lang.Diagnostic) {
 // AddOutcome adds the gate's verdict on input, and what the session's contract,
 // which may be nil, leaves unsettled.
 func (v *Verdict) AddOutcome(input *lang.File, out *contracts.Outcome, contract *contracts.Contract) {
-	v.citations, v.unchecked = v.citations+len(out.Citations), out.Unchecked
+	v.citations += len(out.Citations)
+	v.unchecked = out.Unchecked
 	for _, d := range out.Diagnostics {
 		v.note(input, d)
 	}
@@ -78,28 +79,17 @@ func (v *Verdict) AddOutcome(input *lang.File, out *contracts.Outcome, contract 
 	}
 }
 
-// AddContract adds a contract's faulty statements, and its citations as policy judges them.
+// AddContract adds what the policy finds in a contract.
 func (v *Verdict) AddContract(c *contracts.Contract, policy contracts.Policy) {
-	for _, d := range c.Errors() {
-		if !aboutCitation(d.Rule) {
-			v.note(c.File, d)
-		}
-	}
-	for _, citation := range c.Citations {
-		v.AddCitation(c.File, citation, policy)
-	}
+	v.AddFindings(c.File, policy.Check(c), len(c.Citations))
 	v.assess(c)
 }
 
-// AddCitation adds one citation of f, which may be nil.
-func (v *Verdict) AddCitation(f *lang.File, c *contracts.Citation, policy contracts.Policy) {
-	v.citations++
-	if objection := policy.Objection(c); objection != nil {
-		v.note(f, *objection)
-	} else if c.Problem != nil {
-		warning := *c.Problem
-		warning.Severity = lang.SeverityWarning
-		v.note(f, warning)
+// AddFindings adds what a policy found among so many citations of f, which may be nil.
+func (v *Verdict) AddFindings(f *lang.File, findings contracts.Findings, citations int) {
+	v.citations += citations
+	for _, finding := range findings {
+		v.note(f, finding.Diagnostic)
 	}
 }
 
@@ -115,8 +105,16 @@ func (v *Verdict) SetApproval(permission Permission, code, message string) {
 
 func (v *Verdict) assess(c *contracts.Contract) {
 	v.assessed = true
-	v.open += len(sortItems(c.Items).Questions)
-	v.inferred += len((&Summary{Claims: claimsOf(c)}).inferred())
+	for _, item := range c.Items {
+		if item.Kind == contracts.Question {
+			v.open++
+		}
+	}
+	for _, claim := range c.Claims() {
+		if claim.Source == "" {
+			v.inferred++
+		}
+	}
 	for _, citation := range c.Citations {
 		if citation.Verdict.Holds() && citation.Basis == contracts.BasisAsserted {
 			v.asserted++
@@ -134,16 +132,16 @@ func (v *Verdict) rule() ruling {
 	failures := slices.DeleteFunc(slices.Clone(v.findings), func(f Finding) bool { return f.Severity != lang.SeverityError })
 	if len(failures) == 0 {
 		if v.citations == 0 {
-			return ruling{gateEvidence, Allow, "NO_CITATIONS", "Nothing fails, and there was no citation to check."}
+			return ruling{GateEvidence, Allow, "NO_CITATIONS", "Nothing fails, and there was no citation to check."}
 		}
-		return ruling{gateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + phrase.Count(v.citations, "citation") + " checked."}
+		return ruling{GateEvidence, Allow, "CITATIONS_ACCEPTED", "Nothing fails, with " + phrase.Count(v.citations, "citation") + " checked."}
 	}
 	// A faulty statement comes first, since it may be why a citation fails.
-	at := slices.IndexFunc(failures, func(f Finding) bool { return !aboutCitation(f.Rule) })
+	at := slices.IndexFunc(failures, func(f Finding) bool { return GateOf(f.Rule) == GateQuality })
 	first := failures[max(at, 0)]
-	r := ruling{gateQuality, Deny, "CONTRACT_FAILS", first.text()}
+	r := ruling{GateQuality, Deny, "CONTRACT_FAILS", first.text()}
 	if at < 0 {
-		r.gate, r.code = gateEvidence, "CITATION_FAILS"
+		r.gate, r.code = GateEvidence, "CITATION_FAILS"
 	}
 	if v.unchecked || first.Rule == ruleUnreadable {
 		r.code = "NOT_CHECKED"
@@ -190,7 +188,7 @@ type RuntimeDecision struct {
 // RuntimeDecision returns the verdict as a new decision.
 func (v *Verdict) RuntimeDecision() RuntimeDecision {
 	r := v.rule()
-	d := RuntimeDecision{SpecVersion: specVersion, ID: uuid.NewString(), Timestamp: time.Now().UTC(), Type: r.gate, Decision: r.permission}
+	d := RuntimeDecision{SpecVersion: Version, ID: uuid.NewString(), Timestamp: time.Now().UTC(), Type: r.gate, Decision: r.permission}
 	d.Reason.Code, d.Reason.Message = r.code, r.message
 	details := &d.Reason.Details
 	details.Schema, details.Citations, details.Findings = "limn.decision/v1", v.citations, append([]Finding{}, v.findings...)
@@ -209,7 +207,10 @@ type Review struct {
 
 // Review returns the verdict as a reviewer's.
 func (v *Verdict) Review() Review {
-	review := Review{Schema: "limn.review/v1", Verdict: "approve", Findings: each(v.findings, Finding.text), Suggestions: []string{}}
+	review := Review{Schema: "limn.review/v1", Verdict: "approve", Findings: []string{}, Suggestions: []string{}}
+	for _, f := range v.findings {
+		review.Findings = append(review.Findings, f.text())
+	}
 	switch v.Permission() {
 	case Ask:
 		review.Verdict = "needs_changes"
@@ -220,7 +221,8 @@ func (v *Verdict) Review() Review {
 		review.Findings = append(review.Findings, v.approval.message)
 	}
 	for _, f := range v.findings {
-		if f.Message = f.Hint; f.Hint != "" {
+		if f.Hint != "" {
+			f.Message = f.Hint
 			review.Suggestions = append(review.Suggestions, f.text())
 		}
 	}

@@ -19,7 +19,7 @@ type nearMiss struct {
 // readCorpus returns the distinct sources of the quotes corpus, and its near misses.
 func readCorpus(tb testing.TB) (documents []string, misses []nearMiss) {
 	tb.Helper()
-	const path = "../../../../../shared/corpus/quotes/quotes.jsonl"
+	const path = "../../../../../../shared/corpus/quotes/quotes.jsonl"
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		tb.Skipf("the quotes corpus is not at %s", path)

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+type citeDocument struct {
+	Schema    string            `json:"schema"`
+	Decision  string            `json:"decision"`
+	Citations []render.Citation `json:"citations"`
+	Errors    []string          `json:"errors,omitempty"`
+}
+
+func decision(allowed bool) string {
+	if allowed {
+		return "allow"
+	}
+	return "deny"
+}
+
+func (a *app) printCitations(all []checked, flags *citeFlags) error {
+	document := citeDocument{Schema: "limn.cite/v1", Citations: []render.Citation{}}
+	results := render.Printer{W: a.out, Color: render.UseColor(os.Stdout)}
+	for _, one := range all {
+		if one.err != nil {
+			a.note("%v", one.err)
+			document.Errors = append(document.Errors, one.err.Error())
+		}
+		objections := map[*contracts.Citation]*lang.Diagnostic{}
+		for _, finding := range one.findings {
+			if finding.Severity == lang.SeverityError {
+				objections[finding.Citation] = &finding.Diagnostic
+			}
+		}
+		for _, c := range one.citations {
+			document.Citations = append(document.Citations, render.NewCitation(one.file, c, objections[c]))
+			switch {
+			case flags.json:
+			case one.unreadable():
+				printCitation(a.diagnostics, one.file, c, objections[c])
+			default:
+				printCitation(results, one.file, c, objections[c])
+			}
+		}
+	}
+	unreadable := slices.ContainsFunc(all, checked.unreadable)
+	denied := slices.ContainsFunc(all, func(one checked) bool { return !one.findings.Pass() })
+	document.Decision = decision(!denied && !unreadable)
+	if flags.json {
+		if err := a.printJSON(document); err != nil {
+			return err
+		}
+	} else if len(flags.quotes) == 0 || len(all) > 1 {
+		a.say("%s", summarize(document.Citations))
+	}
+	if unreadable {
+		return exit{code: exitUsage}
+	}
+	return failedIf(denied)
+}
+
+// printCitation writes all that there is to say of a citation: its verdict, then why it is denied or in doubt.
+func printCitation(p render.Printer, f *lang.File, c *contracts.Citation, objection *lang.Diagnostic) {
+	color, label, problem := render.Green, p.Paint(render.Yellow, "warning"), c.Problem
+	if objection != nil {
+		color, label, problem = render.Red, p.Paint(render.Red, "denied"), objection
+	}
+	quoted := `"` + phrase.Brief(cite.Spell(c.Quote)) + `"`
+	where, what := "", fmt.Sprintf("(%s%s)", c.Basis, foundAt(c))
+	if f != nil {
+		where = fmt.Sprintf("%s:%d: ", f.Name, c.Line)
+	}
+	if c.Source != "" {
+		what = quoted + " from " + c.Source + " " + what
+	}
+	fmt.Fprintf(p.W, "%s%s %s\n", render.Escape(where), p.Paint(color, string(c.Verdict)), render.Escape(what))
+	if problem != nil {
+		// The line above has the quotation already.
+		fmt.Fprintf(p.W, "  %s: %s\n", label, render.Escape(strings.Replace(problem.Message, quoted, "it", 1)))
+		p.Advice(problem.Hint)
+	}
+}
+
+func foundAt(c *contracts.Citation) string {
+	switch p := c.Passage; {
+	case p == nil || c.Path() == "":
+		return ""
+	case p.Page > 0:
+		return fmt.Sprintf(", %s page %d", c.Path(), p.Page)
+	default:
+		return fmt.Sprintf(", %s:%d:%d", c.Path(), p.Line, p.Column)
+	}
+}
+
+func summarize(citations []render.Citation) string {
+	if len(citations) == 0 {
+		return "no citations to check"
+	}
+	verdicts := map[cite.Verdict]int{}
+	denied, asserted := 0, 0
+	for _, c := range citations {
+		verdicts[c.Verdict]++
+		if !c.Allowed {
+			denied++
+		}
+		if c.Verdict.Holds() && c.Basis == contracts.BasisAsserted {
+			asserted++
+		}
+	}
+	var parts []string
+	for _, verdict := range [...]cite.Verdict{cite.Exact, cite.Equivalent, cite.Partial, cite.Absent, cite.Stale, cite.Unchecked} {
+		if n := verdicts[verdict]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, verdict))
+		}
+	}
+	summary := fmt.Sprintf("%s: %s; %d denied", phrase.Count(len(citations), "citation"), strings.Join(parts, ", "), denied)
+	if asserted > 0 {
+		summary += fmt.Sprintf("; %d checked only against pasted text", asserted)
+	}
+	return summary
+}
