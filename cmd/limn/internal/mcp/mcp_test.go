@@ -1,6 +1,9 @@
 package mcp
 
 import (
+	"context"
+	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,20 +20,40 @@ type client struct {
 	root, store string
 }
 
-func connect(t *testing.T, strict bool) client {
+func newProject(t *testing.T) client {
 	c := client{t: t, root: t.TempDir(), store: t.TempDir()}
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("LIMINATE_CONTRACTS_DIR", c.store)
 	c.put("The queue keeps \"7 days\"\nof events.\nBackups run nightly.\n")
-	near, far := sdk.NewInMemoryTransports()
-	_, err := newServer(Options{Root: c.root, Strict: strict}).Connect(t.Context(), far, nil)
-	if err == nil {
-		c.session, err = sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
-	}
+	return c
+}
+
+func connect(t *testing.T, strict bool) client { return newProject(t).connect(strict, "") }
+
+// connect has the official SDK's client speak a version of the protocol, or its newest, to a server.
+func (c client) connect(strict bool, version string) client {
+	requests, toServer := io.Pipe()
+	answers, toClient := io.Pipe()
+	ended := make(chan error)
+	go func() {
+		err := Serve(context.Background(), requests, toClient, Options{Root: c.root, Strict: strict, Version: "v1"})
+		_ = toClient.Close()
+		ended <- err
+	}()
+	// With a handler, the client subscribes to changes.
+	options := &sdk.ClientOptions{ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) {}}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, options).
+		Connect(c.t.Context(), &sdk.IOTransport{Reader: answers, Writer: toServer}, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
-		t.Fatal(err)
+		c.t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = c.session.Close() })
+	c.t.Cleanup(func() {
+		_ = session.Close()
+		if err := <-ended; err != nil {
+			c.t.Error(err)
+		}
+	})
+	c.session = session
 	return c
 }
 
@@ -113,18 +136,16 @@ func TestBadCallsAreToolErrors(t *testing.T) {
 	}
 }
 
-func TestPipedRequestsAreAllAnswered(t *testing.T) {
+func TestArgumentsThatHostsAdd(t *testing.T) {
 	c := connect(t, false)
-	requests := `{"jsonrpc":"2.0","id":"a","method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}
-{"jsonrpc":"2.0","method":"notifications/initialized"}
-{"jsonrpc":"2.0","id":2,"method":"tools/list"}
-{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"record","arguments":{"session_id":"s1","decisions":["piped"]}}}
-`
-	var out strings.Builder
-	if err := Serve(t.Context(), strings.NewReader(requests), &out, Options{Root: c.root}); err != nil {
-		t.Fatal(err)
-	}
-	if answers := out.String(); strings.Count(answers, `"result"`) != 3 || strings.Contains(answers, `"null"`) || !strings.Contains(c.contract(), "piped") {
-		t.Errorf("answers:\n%s\ncontract:\n%s", answers, c.contract())
+	c.expect("record", args{"decisions": []string{"use-gas"}, "questions": nil, "statements": nil, "wait_for_previous": true}, true,
+		"use-gas\" to tracked-decisions\nIgnored, as this tool has no such argument: wait_for_previous.")
+	c.expect("record", args{"decision": []string{"use-coal"}, "Questions": []string{"why?"}}, false, "no such argument: Questions, decision.")
+	c.expect("recall", args{"query": "gas", "limit": json.RawMessage("2.0")}, true, "use-gas")
+	c.expect("recall", args{"query": "gas", "limit": 2.5}, false, "`limit` must be a whole number, not 2.5")
+	c.expect("recall", args{"query": nil}, false, "`query` is missing")
+	c.expect("record", args{"decisions": "use-coal"}, false, "`decisions` must be a list of strings")
+	if strings.Contains(c.contract(), "use-coal") {
+		t.Errorf("the contract is:\n%s", c.contract())
 	}
 }

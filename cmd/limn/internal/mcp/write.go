@@ -12,35 +12,29 @@ import (
 	"github.com/limn-lang/limn/lang"
 )
 
-type session struct {
-	SessionID string `json:"session_id" jsonschema:"the session id that limn gave at the start of the session"`
-}
-
 type bindInput struct {
 	session
-	Name string `json:"name" jsonschema:"a short lower-case name for the source, such as design-doc"`
-	Path string `json:"path" jsonschema:"the file, from the project root"`
+	Name string `json:"name" about:"a short lower-case name for the source, such as design-doc"`
+	Path string `json:"path" about:"the file, from the project root"`
 }
 
 type citeInput struct {
 	session
-	Source string `json:"source" jsonschema:"the name of the source"`
-	Quote  string `json:"quote" jsonschema:"the source's exact words"`
-	Path   string `json:"path,omitempty" jsonschema:"the source's file, from the project root, if it is not bound yet"`
+	Source string `json:"source" about:"the name of the source"`
+	Quote  string `json:"quote" about:"the source's exact words"`
+	Path   string `json:"path,omitempty" about:"the source's file, from the project root, if it is not bound yet"`
 }
 
 type recordInput struct {
 	session
-	Decisions   texts  `json:"decisions,omitempty" jsonschema:"decisions to lock, such as use-postgres-16"`
-	Questions   texts  `json:"questions,omitempty" jsonschema:"questions that stay open"`
-	Corrections texts  `json:"corrections,omitempty" jsonschema:"the user's feedback on how you work"`
-	Reverse     texts  `json:"reverse,omitempty" jsonschema:"locked decisions to withdraw, as they were recorded"`
-	Resolve     texts  `json:"resolve,omitempty" jsonschema:"open questions that are settled, as they were recorded"`
-	Retract     texts  `json:"retract,omitempty" jsonschema:"corrections that the user has withdrawn, as they were recorded"`
-	Statements  string `json:"statements,omitempty" jsonschema:"any other Liminate statements, one a line"`
+	Decisions   []string `json:"decisions,omitempty" about:"decisions to lock, such as use-postgres-16"`
+	Questions   []string `json:"questions,omitempty" about:"questions that stay open"`
+	Corrections []string `json:"corrections,omitempty" about:"the user's feedback on how you work"`
+	Reverse     []string `json:"reverse,omitempty" about:"locked decisions to withdraw, as they were recorded"`
+	Resolve     []string `json:"resolve,omitempty" about:"open questions that are settled, as they were recorded"`
+	Retract     []string `json:"retract,omitempty" about:"corrections that the user has withdrawn, as they were recorded"`
+	Statements  string   `json:"statements,omitempty" about:"any other Liminate statements, one a line"`
 }
-
-type texts []string
 
 func (o Options) bind(ctx context.Context, w *contracts.Workspace, in bindInput) (string, error) {
 	statement, err := contracts.BindStatement(in.Name, in.Path)
@@ -66,7 +60,7 @@ func (o Options) record(ctx context.Context, w *contracts.Workspace, in recordIn
 	var statements []string
 	for _, list := range []struct {
 		kind             contracts.Kind
-		withdrawn, added texts
+		withdrawn, added []string
 	}{
 		{contracts.Decision, in.Reverse, in.Decisions},
 		{contracts.Question, in.Resolve, in.Questions},
