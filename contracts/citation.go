@@ -2,9 +2,11 @@ package contracts
 
 import (
 	"context"
-	"strings"
+	"fmt"
+	"slices"
 
-	"github.com/limn-lang/limn/contracts/internal/sourcefile"
+	"github.com/limn-lang/limn/contracts/internal/source"
+	"github.com/limn-lang/limn/contracts/internal/verify"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -33,39 +35,75 @@ type Citation struct {
 	Reason  string // why it is unchecked
 
 	Text      *cite.Source  // what it was checked against, or nil
-	Passage   *cite.Passage // where it is in Text, or nil
+	Passage   *cite.Passage // where it is in Text and how that reads, or nil
 	Nearest   *cite.Passage // what Text says instead, or nil
 	Diff      cite.Changes  // from Quote to Nearest
 	Elsewhere string        // another source of the contract that does have it
+	Adjusted  []string      // how an equivalent quotation departs from the source, beyond typography
+	Omitted   []string      // what each of its ellipses stands for
+	SeenIn    string        // where a hook witnessed it, if that is known
 
-	// Problem is an error unless the citation holds, and a warning if it rests on a snapshot.
+	// Problem is an error unless the citation holds, and then the first of Warnings, or nil.
 	Problem *lang.Diagnostic
+	// Warnings are the doubts about a citation that holds, the gravest first.
+	Warnings []lang.Diagnostic
 
-	statement *lang.Statement
-	ourFault  bool // unchecked through no fault of the contract
+	path        string
+	renamedFrom string
+	text        *source.Text
+	result      verify.Result
+	statement   *lang.Statement
+	literal     bool // Span is the quotation itself, in quotes
+	ourFault    bool // unchecked through no fault of the contract
 }
 
-// Path returns the file that the source is bound to, or "".
+// Path returns the file that the source is bound to, by the name that it has now, or "".
 func (c *Citation) Path() string {
-	if c.Symbol == nil || c.Symbol.Binding == nil {
-		return ""
+	if c.path != "" || c.Symbol == nil || c.Symbol.Binding == nil {
+		return c.path
 	}
 	return c.Symbol.Binding.Path
 }
 
-// CheckQuote checks one quotation against any file, or stdin if path is "-".
-func CheckQuote(ctx context.Context, text, path string) *Citation {
-	c := &Citation{Symbol: &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}}, Quote: text, Basis: BasisFile}
-	var file sourceText
-	if file.fill(sourcefile.Read(ctx, path)); file.err != nil {
-		c.leaveUnchecked(file.err.Error())
-	} else {
-		c.settle(file.Source, file.Find(text), BasisFile)
+// Cell returns the cell that a passage starts in, from 1: that of a notebook, or of its row in a CSV file. It is 0 in other files.
+func (c *Citation) Cell(p *cite.Passage) int {
+	if c.text == nil {
+		return 0
 	}
-	(&judge{ctx: ctx}).explain(c)
-	c.Source = path
-	return c
+	return c.text.Cell(p.Start)
 }
+
+// Place says where a passage of a bound source starts, as in "plan.md:3:11" or "paper.pdf page 2".
+func (c *Citation) Place(p *cite.Passage) string {
+	switch cell := c.Cell(p); {
+	case p.Page > 0:
+		return fmt.Sprintf("%s page %d", c.Path(), p.Page)
+	case c.text != nil && c.text.Extracted():
+		return fmt.Sprintf("%s paragraph %d", c.Path(), p.Line)
+	case cell > 0:
+		return fmt.Sprintf("%s:%d:%d, cell %d", c.Path(), p.Line, p.Column, cell)
+	}
+	return fmt.Sprintf("%s:%d:%d", c.Path(), p.Line, p.Column)
+}
+
+func (c *Citation) checkAgainst(text *source.Text, basis Basis) {
+	c.settle(text, verify.Find(text, verify.Quotation{Text: c.Quote}), basis)
+}
+
+func (c *Citation) settle(text *source.Text, result verify.Result, basis Basis) {
+	c.text, c.Text, c.Basis = text, text.Raw(), basis
+	c.result, c.Verdict, c.Adjusted, c.Omitted = result, result.Verdict, result.Adjusted, result.Omitted
+	c.Passage, c.Reason, c.ourFault = nil, "", false
+	if result.Verdict != cite.Absent {
+		c.Passage = &result.Passage
+	}
+}
+
+func (c *Citation) markStale() { c.Verdict, c.Passage = cite.Stale, nil }
+
+func (c *Citation) markWitnessed(place string) { c.Basis, c.SeenIn = BasisWitnessed, place }
+
+func (c *Citation) leaveUnchecked(reason string) { c.Verdict, c.Reason = cite.Unchecked, reason }
 
 // judge decides on the citations of one contract.
 type judge struct {
@@ -74,7 +112,7 @@ type judge struct {
 	project    string                     // whose snapshots may be used
 	trustsMark func(*lang.Statement) bool // whether a `witnessed` mark is limn's own; nil trusts all
 	sources    []*runtime.Symbol          // every one declared so far
-	inline     map[*runtime.Symbol]*cite.Source
+	inline     map[*runtime.Symbol]*source.Text
 	searched   int // bytes read to explain failures
 }
 
@@ -84,99 +122,49 @@ func (j *judge) observe(e runtime.Event) {
 	}
 }
 
-// witnessMark opens the `because` of a citation that a hook has witnessed.
-const witnessMark = "witnessed"
-
-func isMarked(s *lang.Statement) bool {
-	return s != nil && s.Reason != nil && (s.Reason.Value == witnessMark || strings.HasPrefix(s.Reason.Value, witnessMark+": "))
-}
-
-func (j *judge) witnessed(s *lang.Statement) bool {
-	return isMarked(s) && (j.trustsMark == nil || j.trustsMark(s))
-}
-
-func (j *judge) inlineText(source *runtime.Symbol) *cite.Source {
-	if j.inline[source] == nil {
+func (j *judge) inlineText(s *runtime.Symbol) *source.Text {
+	if j.inline[s] == nil {
 		if j.inline == nil {
-			j.inline = map[*runtime.Symbol]*cite.Source{}
+			j.inline = map[*runtime.Symbol]*source.Text{}
 		}
-		j.inline[source] = cite.NewSource(source.Value().String())
+		j.inline[s] = source.New("", s.Value().String())
 	}
-	return j.inline[source]
+	return j.inline[s]
 }
 
-func (c *Citation) settle(text *cite.Source, match cite.Match, basis Basis) {
-	c.Text, c.Verdict, c.Basis, c.Passage = text, match.Verdict, basis, nil
-	if match.Verdict != cite.Absent {
-		c.Passage = &match.Passage
-	}
-}
-
-func (c *Citation) leaveUnchecked(reason string) {
-	c.Verdict, c.Reason, c.Text, c.Passage = cite.Unchecked, reason, nil, nil
+func newCitation(q runtime.Quotation) *Citation {
+	c := &Citation{Span: q.Span, Source: q.Source.Name, Symbol: q.Source, Quote: q.Text, Basis: BasisFile, statement: q.Statement}
+	c.literal = slices.ContainsFunc(q.Call.Arguments, func(e lang.Expr) bool {
+		text, ok := e.(*lang.Text)
+		return ok && text.Span == q.Span
+	})
+	return c
 }
 
 // weigh gives the verdict and the basis; explain adds the rest.
 func (j *judge) weigh(q runtime.Quotation) *Citation {
-	c := &Citation{Span: q.Span, Source: q.Source.Name, Symbol: q.Source, Quote: q.Text, Basis: BasisFile, statement: q.Statement}
+	c := newCitation(q)
 	switch {
 	case j.ctx.Err() != nil:
 		c.ourFault = true
 		c.leaveUnchecked("limn ran out of time")
 	case q.Source.Binding != nil:
-		j.weighBound(c, *q.Source.Binding)
+		j.weighPinned(c, *q.Source.Binding)
 	default:
-		text, basis := j.inlineText(q.Source), BasisAsserted
+		text := j.inlineText(q.Source)
+		c.settle(text, verify.Pasted(text, q.Text), BasisAsserted)
 		if j.witnessed(q.Statement) {
-			basis = BasisWitnessed
+			c.markWitnessed(seenIn(q.Statement))
 		}
-		c.settle(text, text.FindExact(q.Text), basis)
 	}
 	return c
 }
 
-func (j *judge) weighBound(c *Citation, b runtime.Binding) {
-	file := j.w.file(j.ctx, b)
-	if file.err != nil {
-		if snapshot := j.fallback(file, b.Pin); snapshot != nil {
-			c.settle(snapshot.Source, snapshot.Find(c.Quote), BasisSnapshot)
-			return
-		}
-		c.ourFault = failureOf(file.err) == sourcefile.Unreadable
-		c.leaveUnchecked(file.err.Error())
-		return
-	}
-	c.settle(file.Source, file.Find(c.Quote), BasisFile)
-	switch {
-	case c.Verdict.Holds() || b.Pin == "":
-	case j.witnessed(c.statement):
-		c.Verdict, c.Basis, c.Passage = cite.Stale, BasisWitnessed, nil
-	case b.Pin != file.hash():
-		if snapshot := j.w.snapshot(j.project, b.Pin); snapshot == nil {
-			c.Verdict, c.Passage = cite.Unchecked, nil
-			c.Reason = b.Path + " has changed since it was pinned and does not have the quotation now, and there is no snapshot of the pinned text"
-		} else if snapshot.Find(c.Quote).Verdict.Holds() {
-			c.Verdict, c.Passage = cite.Stale, nil
-		}
-	}
-}
-
-// fallback returns the snapshot that stands in for an unreadable file. A refused path has none.
-func (j *judge) fallback(file *sourceText, pin string) *sourceText {
-	if failureOf(file.err) == sourcefile.Refused {
-		return nil
-	}
-	return j.w.snapshot(j.project, pin)
-}
-
 // Text implements part of runtime.Sources.
-func (j *judge) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
-	file := j.w.file(j.ctx, *source.Binding)
-	if file.err == nil {
-		return file.Text(), nil
+func (j *judge) Text(s *runtime.Symbol) (string, *lang.Diagnostic) {
+	text, file := j.textOf(*s.Binding)
+	if text == nil {
+		return "", &lang.Diagnostic{Rule: ruleUnchecked, Message: "`" + s.Name + "` could not be read: " + file.err.Error()}
 	}
-	if snapshot := j.fallback(file, source.Binding.Pin); snapshot != nil {
-		return snapshot.Text(), nil
-	}
-	return "", &lang.Diagnostic{Rule: ruleUnchecked, Message: "`" + source.Name + "` could not be read: " + file.err.Error()}
+	return text.Figures(), nil
 }

@@ -53,8 +53,8 @@ func (s *streaming) Cite(q runtime.Quotation) *lang.Diagnostic {
 	if s.explain(c); !c.Verdict.Holds() {
 		return c.Problem
 	}
-	if c.Problem != nil {
-		s.warn(*c.Problem)
+	for _, warning := range c.Warnings {
+		s.warn(warning)
 	}
 	return nil
 }

@@ -1,10 +1,15 @@
 package contracts
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/limn-lang/limn/contracts/internal/secret"
+	"github.com/limn-lang/limn/contracts/internal/source"
+	"github.com/limn-lang/limn/contracts/internal/verify"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
@@ -20,7 +25,7 @@ const (
 	searchOverhead = 256
 )
 
-func quote(text string) string { return `"` + phrase.Brief(cite.Spell(text)) + `"` }
+func quote(text string) string { return `"` + phrase.Brief(cite.Spell(secret.Mask(text))) + `"` }
 
 func bindingExample(name string) string {
 	return "remember a source called " + name + ` with verified because "file:PATH"`
@@ -32,54 +37,104 @@ func IsStatusWord(value string) bool {
 	return len(value) < 16 && slices.Contains(words[:], strings.ToLower(value))
 }
 
-func (j *judge) afford(text *cite.Source, passes int) bool {
-	j.searched += len(text.Text()) * passes
-	return j.searched < maxSearched && j.ctx.Err() == nil
+func (j *judge) afford(text *source.Text, passes int) bool {
+	j.searched += len(text.Content()) * passes
+	return j.searched < maxSearched
 }
 
-// explain fills in what the source says instead, and the Problem.
-func (j *judge) explain(c *Citation) {
-	if c.Verdict.Holds() {
-		if c.Basis == BasisSnapshot {
-			c.Problem = &lang.Diagnostic{Rule: "snapshot-citation", Severity: lang.SeverityWarning, Span: c.Span,
-				Message: c.Path() + " cannot be read, so " + quote(c.Quote) + " was checked against its snapshot"}
-		}
-		return
+// explain fills in the Problem of each citation, with what the source says
+// instead. The search for that takes at most half of the time that is left, so
+// that a deadline costs passages and never a verdict.
+func (j *judge) explain(citations ...*Citation) {
+	ctx := j.ctx
+	if deadline, limited := ctx.Deadline(); limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
+		defer cancel()
 	}
-	if c.Text != nil && j.afford(c.Text, 4) {
-		if nearest, ok := c.Text.Nearest(c.Quote); ok {
-			c.Nearest, c.Diff = &nearest, cite.Diff(c.Quote, nearest.Text)
-		}
-	}
-	if c.Verdict == cite.Absent || c.Verdict == cite.Partial {
-		c.Elsewhere = j.elsewhere(c)
-	}
-	c.Problem = &lang.Diagnostic{Rule: string(c.Verdict) + "-citation", Severity: lang.SeverityError, Span: c.Span}
-	c.Problem.Message, c.Problem.Hint = c.describe(), strings.Join(c.advice(), "\n")
-}
-
-func (j *judge) elsewhere(c *Citation) string {
-	for _, source := range slices.Backward(j.sources) {
-		if j.searched += searchOverhead; j.searched >= maxSearched {
-			break
-		} else if source.Name == c.Source {
+	for _, c := range citations {
+		if c.Verdict.Holds() {
+			c.warn()
 			continue
 		}
-		var text *cite.Source
-		find := (*cite.Source).FindExact
-		if source.Binding == nil {
-			text = j.inlineText(source)
-		} else {
-			text, find = j.w.file(j.ctx, *source.Binding).Source, (*cite.Source).Find
+		searched := c.text != nil && j.afford(c.text, 4) && inTime(ctx, c.nearestFinder(), c.offer)
+		if c.Verdict == cite.Absent || c.Verdict == cite.Partial {
+			c.Elsewhere = j.elsewhere(ctx, c)
 		}
-		if !j.afford(text, 1) {
+		c.Problem = c.failure()
+		c.Problem.Hint = strings.Join(c.advice(searched), "\n")
+	}
+}
+
+// inTime hands the result of search to use, unless ctx ends first. Then the search runs out unheeded.
+func inTime[T any](ctx context.Context, search func() T, use func(T)) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	result := make(chan func() T, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				result <- func() T { panic(cause) } // where the caller can catch it
+			}
+		}()
+		found := search()
+		result <- func() T { return found }
+	}()
+	select {
+	case found := <-result:
+		use(found())
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (c *Citation) nearestFinder() func() *cite.Passage {
+	text, q := c.text, verify.Quotation{Text: c.Quote, Code: c.Path() == ""}
+	return func() *cite.Passage {
+		if nearest, ok := verify.Nearest(text, q); ok {
+			return &nearest
+		}
+		return nil
+	}
+}
+
+func (c *Citation) offer(nearest *cite.Passage) {
+	if nearest != nil {
+		c.Nearest, c.Diff = nearest, cite.Diff(secret.Mask(c.Quote), nearest.Text)
+	}
+}
+
+// failure is the Problem of a citation that does not hold, before any advice.
+func (c *Citation) failure() *lang.Diagnostic {
+	return &lang.Diagnostic{Rule: string(c.Verdict) + "-citation", Severity: lang.SeverityError, Span: c.Span, Message: c.describe()}
+}
+
+func (j *judge) elsewhere(ctx context.Context, c *Citation) string {
+	for _, other := range slices.Backward(j.sources) {
+		j.searched += searchOverhead
+		if j.searched >= maxSearched || ctx.Err() != nil {
 			break
 		}
-		if find(text, c.Quote).Verdict.Holds() {
-			return source.Name
+		if other.Name != c.Source && j.has(ctx, other, c.Quote) {
+			return other.Name
 		}
 	}
 	return ""
+}
+
+func (j *judge) has(ctx context.Context, s *runtime.Symbol, quote string) (holds bool) {
+	if s.Binding == nil {
+		text := j.inlineText(s)
+		return j.afford(text, 1) && verify.Pasted(text, quote).Verdict.Holds()
+	}
+	text := j.w.file(ctx, *s.Binding).text
+	if text != nil && j.afford(text, 1) {
+		inTime(ctx, func() verify.Result { return verify.Find(text, verify.Quotation{Text: quote}) },
+			func(result verify.Result) { holds = result.Verdict.Holds() })
+	}
+	return holds
 }
 
 func (c *Citation) sourceName() string {
@@ -116,13 +171,14 @@ func (c *Citation) describe() string {
 	return quote(c.Quote) + " is not in " + c.sourceName()
 }
 
-func (c *Citation) advice() []string {
+// advice says how to mend a citation. Unless the source was searched, nothing is known of what is close.
+func (c *Citation) advice(searched bool) []string {
 	if c.holdsNoText() {
 		return []string{"bind it to the file that it stands for: " + bindingExample(c.Source), "or make the source's own text its value, in quotes"}
 	}
 	var lines []string
 	if c.Elsewhere != "" {
-		lines = append(lines, "it is in `"+c.Elsewhere+"`: "+CiteStatement(c.Quote, c.Elsewhere))
+		lines = append(lines, "it is in `"+c.Elsewhere+"`: "+CiteStatement(secret.Mask(c.Quote), c.Elsewhere))
 	}
 	switch {
 	case c.Nearest != nil:
@@ -136,8 +192,10 @@ func (c *Citation) advice() []string {
 			lines = append(lines, "it says: "+literal(c.Nearest.Text))
 		}
 		lines = append(lines, "the claim that rests on this quotation may need to change too")
+	case !searched && c.text != nil:
+		lines = append(lines, "limn had no time left to look for the nearest passage; read the source again")
 	case c.Verdict == cite.Stale:
-		lines = append(lines, "nothing in the file is close to it now:", "diff: "+cite.Diff(c.Quote, "").String())
+		lines = append(lines, "nothing in the file is close to it now:", "diff: "+cite.Diff(secret.Mask(c.Quote), "").String())
 	case c.Verdict == cite.Absent && c.Elsewhere == "":
 		lines = append(lines, "nothing in the source is close; quote what it does say, or withdraw the citation and call the claim inferred")
 	}
@@ -154,7 +212,7 @@ func (c *Citation) place() string {
 	case p.Page > 0:
 		return fmt.Sprintf(", on page %d of %s,", p.Page, c.Path())
 	default:
-		return fmt.Sprintf(", at %s:%d:%d,", c.Path(), p.Line, p.Column)
+		return ", at " + c.Place(p) + ","
 	}
 }
 

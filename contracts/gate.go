@@ -22,6 +22,8 @@ type Change struct {
 	// Witness, if set, is asked whether the conversation shows a quotation. The
 	// path is empty for an inline source, or that of a bound file that has lost it.
 	Witness func(quote, boundPath string) bool
+	// Conversation, which a hook sets, knows more than Witness and takes its place.
+	Conversation Conversation
 }
 
 // Outcome is the gate's verdict. Either all of the input was taken or none.
@@ -43,17 +45,15 @@ type Outcome struct {
 type gate struct {
 	*pinner
 	Change
+	citing
 	base *Contract
 	out  *Outcome
 
 	lines          []*line
-	comments       []string    // waiting for the statement that they precede
-	edits          []lang.Edit // to the stored text
-	bound          map[*runtime.Symbol]*boundLine
-	made           map[madeCitation]bool // true if it was marked as witnessed
-	said           map[string]bool       // canonical text of the units so far
-	caught         *runtime.Quotation    // from the `cite` that is being run
-	live           bool                  // the stored statements are done
+	comments       []string        // waiting for the statement that they precede
+	edits          []lang.Edit     // to the stored text
+	said           map[string]bool // canonical text of the units so far
+	live           bool            // the stored statements are done
 	errors         int
 	internalErrors int // of the errors, those that are limn's own fault
 }
@@ -77,7 +77,7 @@ func (w *Workspace) Apply(ctx context.Context, change Change) (*Outcome, error) 
 	}
 	g := &gate{
 		pinner: newPinner(ctx, s), Change: change, out: &Outcome{Path: s.path()},
-		bound: map[*runtime.Symbol]*boundLine{}, made: map[madeCitation]bool{},
+		citing: newCiting(),
 	}
 	if err := g.open(); err != nil {
 		return nil, err
@@ -86,6 +86,7 @@ func (w *Workspace) Apply(ctx context.Context, change Change) (*Outcome, error) 
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	g.explainRefusals()
 	if err := g.conclude(); err != nil {
 		return nil, err
 	}

@@ -1,10 +1,9 @@
 package contracts
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/contracts/internal/sourcefile"
+	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 )
@@ -15,6 +14,7 @@ const passageSeparator = " … "
 // boundLine is the statement that binds a source, whose value grows as passages are cited.
 type boundLine struct {
 	passages []string
+	has      map[string]bool // the same, as a set
 	changed  bool
 	line     *line     // if it is new
 	value    lang.Span // if it is stored
@@ -29,11 +29,14 @@ func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Bi
 	binding, err := g.pin(claimed)
 	if err != nil {
 		g.refuse("bound-source", s.Reason.Span, "`"+name.Text+"` cannot be bound: "+err.Error(), "")
-		if failureOf(err) == sourcefile.Unreadable {
+		if source.KindOf(err) == source.Unreadable {
 			g.internalErrors++
 		}
 		// Declared all the same, so that its citations report the real cause.
 		binding = runtime.Binding{Path: claimed.Path}
+	}
+	if asked, _ := source.Relative(g.w.Root, claimed.Path); err == nil && asked != binding.Path && !source.IsRevision(asked) {
+		g.report(renamed(s.Reason.Span, asked, binding.Path))
 	}
 	if old != nil && old.Binding != nil && *old.Binding == binding {
 		g.out.Unchanged++
@@ -44,30 +47,32 @@ func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Bi
 
 func (g *gate) bind(name string, binding runtime.Binding, cause lang.Span) *boundLine {
 	line := g.write(pinStatement(name, "", binding), cause)
-	bound := &boundLine{line: line}
+	bound := &boundLine{line: line, has: map[string]bool{}}
 	if s := g.base.Symbol(name); s != nil && s.Binding != nil {
 		g.bound[s] = bound
 	}
 	return bound
 }
 
-// addPassage makes a passage part of the value of the source's binding to pin, appending such a binding if need be.
-func (g *gate) addPassage(source *runtime.Symbol, pin, passage string, cause lang.Span) {
-	bound := g.bound[source]
+// addPassage makes a passage part of the value of the source's binding to a version, appending such a binding if need be.
+func (g *gate) addPassage(s *runtime.Symbol, version runtime.Binding, passage string, cause lang.Span) {
+	bound := g.bound[s]
 	if bound == nil {
-		bound = g.storedBinding(source)
+		bound = g.storedBinding(s)
 	}
-	if bound == nil || source.Binding.Pin != pin {
-		bound = g.bind(source.Name, runtime.Binding{Path: source.Binding.Path, Pin: pin}, cause)
+	if bound == nil || *s.Binding != version {
+		bound = g.bind(s.Name, version, cause)
 	}
-	if !slices.Contains(bound.passages, passage) {
-		bound.passages, bound.changed = append(bound.passages, passage), true
+	if !bound.has[passage] {
+		bound.passages = append(bound.passages, passage)
+		bound.has[passage] = true
+		bound.changed = true
 	}
 }
 
 // storedBinding returns the stored statement that binds a source, if its value can be rewritten.
-func (g *gate) storedBinding(source *runtime.Symbol) *boundLine {
-	remember, ok := source.Origin.Action.(*lang.Remember)
+func (g *gate) storedBinding(s *runtime.Symbol) *boundLine {
+	remember, ok := s.Origin.Action.(*lang.Remember)
 	if !ok {
 		return nil
 	}
@@ -75,30 +80,30 @@ func (g *gate) storedBinding(source *runtime.Symbol) *boundLine {
 	if !ok {
 		return nil
 	}
-	bound := &boundLine{passages: strings.Split(value.Value, passageSeparator), value: value.Span}
-	if value.Value == noPassages && !g.citedValue(source) {
-		bound.passages = nil
+	bound := &boundLine{value: value.Span}
+	// If a citation rests on the word for no passages, it is a real one.
+	if value.Value != noPassages || g.cited[s] {
+		bound.passages = strings.Split(value.Value, passageSeparator)
 	}
-	g.bound[source] = bound
+	bound.has = setOf(bound.passages)
+	g.bound[s] = bound
 	return bound
 }
 
-// citedValue reports whether a citation rests on the source's value, which is then a real passage.
-func (g *gate) citedValue(source *runtime.Symbol) bool {
-	for made := range g.made {
-		if made.source == source.Name && strings.Contains(source.Value().String(), made.quote) {
-			return true
-		}
+func setOf(texts []string) map[string]bool {
+	set := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		set[text] = true
 	}
-	return false
+	return set
 }
 
 func (g *gate) fillInPassages() {
-	for source, bound := range g.bound {
+	for s, bound := range g.bound {
 		switch value := strings.Join(bound.passages, passageSeparator); {
 		case !bound.changed:
 		case bound.line != nil:
-			bound.line.text = pinStatement(source.Name, value, *source.Binding)
+			bound.line.text = pinStatement(s.Name, value, *s.Binding)
 		default:
 			g.edits = append(g.edits, lang.Edit{Span: bound.value, Text: `"` + value + `"`})
 		}
@@ -106,5 +111,5 @@ func (g *gate) fillInPassages() {
 }
 
 func (g *gate) takeMeasurement(s *lang.Statement, e runtime.Event) {
-	g.addPassage(e.Symbol, g.currentPin(e.Symbol.Binding), e.Value.String(), s.Span)
+	g.addPassage(e.Symbol, g.pinCurrent(*e.Symbol.Binding), e.Value.String(), s.Span)
 }

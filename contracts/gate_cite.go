@@ -1,32 +1,55 @@
 package contracts
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/contracts/internal/sourcefile"
+	"github.com/limn-lang/limn/contracts/internal/secret"
+	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
+// citing is what the gate keeps track of for sources and citations.
+type citing struct {
+	bound      map[*runtime.Symbol]*boundLine
+	made       map[madeCitation]Sighting // Seen if it was marked as witnessed
+	cited      map[*runtime.Symbol]bool  // the sources that stored citations rest on
+	stored     inlineOnly
+	caught     *runtime.Quotation      // from the `cite` that is being run
+	failed     []*Citation             // waiting for their nearest passages
+	declaredOn map[*runtime.Symbol]int // the lines of the stored sources, once they are needed
+}
+
+func newCiting() citing {
+	return citing{bound: map[*runtime.Symbol]*boundLine{}, made: map[madeCitation]Sighting{}, cited: map[*runtime.Symbol]bool{}}
+}
+
 // madeCitation identifies a citation. An inline source is known by its text, and a bound one by its path.
 type madeCitation struct{ source, textOrPath, quote string }
 
-func madeFrom(source *runtime.Symbol, text string) madeCitation {
-	if source.Binding != nil {
-		return madeCitation{source.Name, source.Binding.Path, text}
+func (g *gate) madeFrom(s *runtime.Symbol, text string) madeCitation {
+	if s.Binding != nil {
+		return madeCitation{s.Name, s.Binding.Path, text}
 	}
-	return madeCitation{source.Name, source.Value().String(), text}
+	const long = 1024 // a text that is dear to compare at each citation
+	if value := s.Value().String(); len(value) < long {
+		return madeCitation{s.Name, value, text}
+	}
+	return madeCitation{s.Name, g.inlineText(s).Hash(), text}
 }
 
 // Cite implements runtime.Sources. Stored citations are not judged again, and
 // new ones are caught here and judged by takeCitation.
 func (g *gate) Cite(q runtime.Quotation) *lang.Diagnostic {
 	if !g.live {
-		problem := inlineOnly{}.Cite(q)
-		if key := madeFrom(q.Source, q.Text); problem == nil {
-			g.made[key] = g.made[key] || g.witnessed(q.Statement)
+		problem := g.stored.Cite(q)
+		if key := g.madeFrom(q.Source, q.Text); problem == nil && !g.made[key].Seen {
+			g.made[key] = Sighting{Seen: g.witnessed(q.Statement), Where: seenIn(q.Statement)}
 		}
+		g.cited[q.Source] = g.cited[q.Source] || problem == nil
 		return problem
 	}
 	if g.caught == nil || g.caught.Statement != q.Statement {
@@ -37,12 +60,12 @@ func (g *gate) Cite(q runtime.Quotation) *lang.Diagnostic {
 }
 
 // Text implements runtime.Sources.
-func (g *gate) Text(source *runtime.Symbol) (string, *lang.Diagnostic) {
+func (g *gate) Text(s *runtime.Symbol) (string, *lang.Diagnostic) {
 	if !g.live {
-		return inlineOnly{}.Text(source)
+		return g.stored.Text(s)
 	}
-	text, problem := g.judge.Text(source)
-	if problem != nil && failureOf(g.w.file(g.ctx, *source.Binding).err) == sourcefile.Unreadable {
+	text, problem := g.judge.Text(s)
+	if problem != nil && source.KindOf(g.w.file(g.ctx, *s.Binding).err) == source.Unreadable {
 		g.internalErrors++
 	}
 	return text, problem
@@ -53,113 +76,158 @@ func (g *gate) takeCitation(s *lang.Statement, call *lang.PackCall) {
 		g.refuse("misplaced", call.Arguments[0].Extent(), "a `cite` needs its quotation written out, in double quotes", "")
 		return
 	}
-	reason := ""
-	if s.Reason != nil {
-		// A mark in the input is not believed.
-		if reason = s.Reason.Value; isMarked(s) {
-			reason = strings.TrimPrefix(strings.TrimPrefix(reason, witnessMark), ": ")
-		}
-		s.Reason = nil
-	}
+	_, reason := splitMark(s) // a mark in the input is not believed
+	s.Reason = nil
 	q := runtime.Quotation{Statement: s}
 	g.caught = &q
 	_, ran := g.exec(unitOf(s))
-	if g.caught = nil; !ran {
-		c := g.base.neverRan(call, &runtime.Result{Status: runtime.ErrorSemantic, Diagnostics: g.out.Diagnostics})
-		g.explain(c)
-		c.Line, g.out.Citations = lineOf(g.Input, s), append(g.out.Citations, c)
+	g.caught = nil
+	if !ran {
+		g.noteUnchecked(g.base.neverRan(call, &runtime.Result{Status: runtime.ErrorSemantic, Diagnostics: g.out.Diagnostics}))
 		return
 	}
-	c, pin := g.judgeNew(q)
-	c.Line, g.out.Citations = lineOf(g.Input, s), append(g.out.Citations, c)
+	var c *Citation
+	var version runtime.Binding
+	if q.Source.Binding == nil {
+		c = g.judgePasted(q)
+	} else {
+		c, version = g.judgeBound(q)
+	}
+	c.Line = lineOf(g.Input, s)
+	g.out.Citations = append(g.out.Citations, c)
 	if !g.acceptable(c) {
 		return
 	}
-	key := madeFrom(q.Source, q.Text)
+	key := g.madeFrom(q.Source, q.Text)
 	if _, repeated := g.made[key]; repeated {
 		g.out.Unchanged++
 		return
 	}
-	if g.made[key] = c.Basis == BasisWitnessed; g.made[key] {
-		reason = strings.TrimSuffix(witnessMark+": "+reason, ": ")
+	witnessed := c.Basis == BasisWitnessed
+	g.made[key] = Sighting{Seen: witnessed, Where: c.SeenIn}
+	if witnessed {
+		reason = witnessedReason(c.SeenIn, reason)
 	}
 	if q.Source.Binding != nil {
-		g.addPassage(q.Source, pin, q.Text, s.Span)
+		g.addPassage(q.Source, version, q.Text, s.Span)
 	}
 	g.record(`cite "`+q.Text+`" from `+q.Source.Name+because(reason), s.Span)
 }
 
-// judgeNew gives the verdict on a new citation, and the pin that it belongs to.
-func (g *gate) judgeNew(q runtime.Quotation) (*Citation, string) {
-	witnessed := func(path string) bool {
-		return g.made[madeFrom(q.Source, q.Text)] || g.Witness != nil && g.Witness(q.Text, path)
+// sighting asks the conversation about a quotation, and falls back on an earlier
+// citation of it unless the conversation has since shown something else.
+func (g *gate) sighting(q runtime.Quotation, boundPath string) Sighting {
+	var sighting Sighting
+	if g.Conversation != nil {
+		sighting = g.Conversation.Witness(q.Text, boundPath)
+	} else if g.Witness != nil {
+		sighting.Seen = g.Witness(q.Text, boundPath)
 	}
-	c, b := g.weigh(q), q.Source.Binding
-	if b == nil {
-		if c.Verdict.Holds() && witnessed("") {
-			c.Basis = BasisWitnessed
-		}
-		return c, ""
+	if earlier := g.made[g.madeFrom(q.Source, q.Text)]; earlier.Seen && !sighting.Seen && sighting.Nearest == "" {
+		return earlier
 	}
-	file := g.w.file(g.ctx, *b)
-	if c.Verdict.Holds() || failureOf(file.err) == sourcefile.Refused || g.ctx.Err() != nil {
-		return c, g.currentPin(b)
+	sighting.Where = placeOf(sighting)
+	return sighting
+}
+
+func (g *gate) judgePasted(q runtime.Quotation) *Citation {
+	c := g.weigh(q)
+	if !c.Verdict.Holds() {
+		return c
 	}
-	for _, pin := range g.pinsOf(b.Path) {
-		snapshot := g.w.snapshot(g.project, pin)
-		if snapshot == nil {
-			continue
-		}
-		if match := snapshot.Find(q.Text); match.Verdict.Holds() && file.err != nil {
-			c.Reason, c.ourFault = "", false
-			c.settle(snapshot.Source, match, BasisSnapshot)
-			return c, pin
-		} else if match.Verdict.Holds() {
-			c.Verdict, c.Reason, c.Passage = cite.Stale, "", nil
-			return c, pin
-		}
+	switch sighting := g.sighting(q, ""); {
+	case sighting.Seen:
+		c.markWitnessed(sighting.Where)
+	case sighting.Nearest != "":
+		c.contradict(sighting)
+	case g.repeatsRefusedQuote(c):
+		c.deny("refused-citation", quote(c.Quote)+" was refused earlier in this session, and pasting it as a new source does not make it true",
+			"bind the file that has it, or withdraw the citation and call the claim inferred")
 	}
-	if file.err != nil {
-		return c, ""
+	return c
+}
+
+// deny refuses a quotation that its pasted source does have.
+func (c *Citation) deny(rule, message string, hints ...string) {
+	c.Verdict, c.Passage = cite.Absent, nil
+	c.Problem = &lang.Diagnostic{Rule: rule, Severity: lang.SeverityError, Span: c.Span, Message: message, Hint: strings.Join(hints, "\n")}
+}
+
+func (c *Citation) contradict(sighting Sighting) {
+	c.text = source.New("", secret.Mask(sighting.Nearest))
+	c.Text = c.text.Raw()
+	nearest := c.Text.Passage(0, len(sighting.Nearest))
+	c.offer(&nearest)
+	c.deny("absent-citation", quote(c.Quote)+" was pasted, but "+cmp.Or(sighting.Where, "a tool's output")+" reads differently",
+		"diff: "+c.Diff.String(),
+		"to quote it, make this the text of `"+c.Source+"` and cite it: "+literal(nearest.Text),
+		"the claim that rests on this quotation may need to change too")
+}
+
+// judgeBound gives the verdict on a new citation of a file, and the version that it belongs to.
+// It answers to the file as it is, whatever an unknown pin may have said.
+func (g *gate) judgeBound(q runtime.Quotation) (*Citation, runtime.Binding) {
+	c, b := newCitation(q), *q.Source.Binding
+	version := g.weighBound(c, b, func() []string { return slices.Concat(g.pinsOf(b.Path), g.pinsOf(c.path)) })
+	if version.Pin == "" {
+		version = g.pinCurrent(b)
 	}
-	// A new citation answers to the file as it is, whatever an unknown pin may have said.
-	c.Reason = ""
-	if c.settle(file.Source, file.Find(q.Text), BasisFile); witnessed(b.Path) {
-		c.Verdict, c.Basis, c.Passage = cite.Stale, BasisWitnessed, nil
+	if c.Verdict.Holds() || c.Verdict == cite.Stale || c.Basis != BasisFile || c.text == nil {
+		return c, version
 	}
-	return c, g.currentPin(b)
+	if sighting := g.sighting(q, c.path); sighting.Seen {
+		c.markStale()
+		c.markWitnessed(sighting.Where)
+	}
+	return c, version
 }
 
 // acceptable reports what is wrong with a citation, and whether it may be recorded anyway.
 func (g *gate) acceptable(c *Citation) bool {
-	g.explain(c)
-	objection := Policy{Strict: g.Strict, AllowStale: true}.Objection(c)
-	if objection == nil && c.Basis == BasisAsserted && g.repeatsRefusedQuote(c) {
-		c.Verdict, c.Passage = cite.Absent, nil
-		c.Problem = &lang.Diagnostic{
-			Rule: "refused-citation", Severity: lang.SeverityError, Span: c.Span,
-			Message: quote(c.Quote) + " was refused earlier in this session, and pasting it as a new source does not make it true",
-			Hint:    "bind the file that has it, or withdraw the citation and call the claim inferred",
-		}
-		objection = c.Problem
-	}
 	switch {
-	case objection != nil:
-		if g.report(*objection); c.ourFault {
+	case c.Verdict.Holds():
+		c.warn()
+	case c.Problem == nil:
+		c.Problem = c.failure()
+		g.failed = append(g.failed, c)
+	}
+	// An agent may quote what it read before its own edit, but not what a file said in an earlier turn.
+	allowStale := g.Conversation == nil || c.Verdict == cite.Stale && g.Conversation.ChangedThisTurn(c.path)
+	if objection := (Policy{Strict: g.Strict, AllowStale: allowStale}).Objection(c); objection != nil {
+		g.report(*objection)
+		if c.ourFault {
 			g.internalErrors++
 		}
-	case c.Verdict == cite.Stale:
-		g.warn(c.Problem.Rule, c.Span, c.Problem.Message, c.Problem.Hint)
-	case c.Problem != nil:
-		g.report(*c.Problem)
+		return false
 	}
-	return objection == nil
+	if c.Verdict == cite.Stale {
+		g.warn(c.Problem.Rule, c.Span, c.Problem.Message, "")
+	}
+	for _, warning := range c.Warnings {
+		g.report(warning)
+	}
+	g.pointOutOwnFile(c)
+	return true
+}
+
+// explainRefusals adds the nearest passages to a verdict that has been reached.
+func (g *gate) explainRefusals() {
+	g.explain(g.failed...)
+	problems := make(map[lang.Span]*lang.Diagnostic, len(g.failed))
+	for _, c := range g.failed {
+		problems[c.Span] = c.Problem
+	}
+	addHints(g.out.Diagnostics, problems)
+}
+
+func (g *gate) noteUnchecked(c *Citation) {
+	c.Line, c.Problem = g.Input.Position(c.Span.Start).Line, c.failure()
+	g.out.Citations = append(g.out.Citations, c)
 }
 
 func (g *gate) noteUnparsed(unit *lang.Unit) {
 	input := Contract{File: g.Input}
 	for _, c := range input.citesIn(unit.Line, unit.LastLine, "it does not parse, or was not run") {
-		g.explain(c)
-		c.Line, g.out.Citations = g.Input.Position(c.Span.Start).Line, append(g.out.Citations, c)
+		g.noteUnchecked(c)
 	}
 }

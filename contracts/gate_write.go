@@ -77,7 +77,7 @@ func (g *gate) assemble() (*Contract, error) {
 		return nil, tooLarge(g.out.Path)
 	}
 	next := &Contract{File: lang.NewFile(g.out.Path, text.String()), SessionID: g.SessionID}
-	if err := next.run(g.ctx, Options{}, inlineOnly{}, true); err != nil {
+	if err := next.run(g.ctx, Options{}, &inlineOnly{}, true); err != nil {
 		return nil, err
 	}
 	causeOf := func(offset int32) (lang.Span, bool) {

@@ -1,7 +1,6 @@
 package contracts
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -78,7 +77,10 @@ func (w *Workspace) Pinned(ctx context.Context) ([]Pinned, error) {
 	return s.pinned(ctx, w.Project)
 }
 
-// Snapshot returns the project's copy of a pinned text, or nil if there is none.
+// Snapshot returns the project's copy of a pinned text, with its credentials masked, or nil if there is none.
 func (w *Workspace) Snapshot(pin string) *cite.Source {
-	return cmp.Or(w.snapshot(w.Project, pin), &sourceText{}).Source
+	if text := w.snapshot(w.Project, "", pin); text != nil {
+		return text.Masked().Raw()
+	}
+	return nil
 }

@@ -28,25 +28,30 @@ func (r recording) Cite(q runtime.Quotation) *lang.Diagnostic {
 	if c.Verdict.Holds() || passesRun(q) {
 		return nil
 	}
-	return &lang.Diagnostic{Rule: string(c.Verdict) + "-citation", Message: c.describe()}
+	return c.failure()
 }
 
 func (c *Contract) explainCitations() {
 	c.Citations = append(c.Citations, c.skippedCitations()...)
 	slices.SortStableFunc(c.Citations, func(a, b *Citation) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	c.judge.explain(c.Citations...)
 	problems := map[lang.Span]*lang.Diagnostic{}
 	for _, citation := range c.Citations {
 		citation.Line = c.File.Position(citation.Span.Start).Line
-		if c.judge.explain(citation); citation.Problem != nil {
+		if citation.Problem != nil {
 			problems[citation.Span] = citation.Problem
 		}
 	}
 	for i := range c.Results {
-		for j := range c.Results[i].Diagnostics {
-			d := &c.Results[i].Diagnostics[j]
-			if problem := problems[d.Span]; problem != nil && problem.Message == d.Message {
-				d.Hint = problem.Hint
-			}
+		addHints(c.Results[i].Diagnostics, problems)
+	}
+}
+
+// addHints gives the diagnostics that were made before their citations were explained the advice that they lack.
+func addHints(diagnostics []lang.Diagnostic, problems map[lang.Span]*lang.Diagnostic) {
+	for i, d := range diagnostics {
+		if problem := problems[d.Span]; problem != nil && problem.Message == d.Message {
+			diagnostics[i].Hint = problem.Hint
 		}
 	}
 }

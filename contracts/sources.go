@@ -32,6 +32,7 @@ type Reading struct {
 	Text  *cite.Source // nil if Unreadable
 	Hash  string       // the SHA-256 of Text with \n line ends
 	Err   error        // why the file cannot be read
+	Path  string       // of the file now, which is not the binding's if it was renamed
 }
 
 // Read returns the text of one of the contract's sources.
@@ -40,15 +41,16 @@ func (c *Contract) Read(s Source) Reading {
 		text := s.Symbol.Value().String()
 		return Reading{State: Inline, Text: cite.NewSource(text), Hash: hash(text)}
 	}
-	file := c.judge.w.file(c.judge.ctx, *s.Binding)
-	if file.err != nil {
-		if snapshot := c.judge.fallback(file, s.Binding.Pin); snapshot != nil {
-			return Reading{Snapshot, snapshot.Source, s.Binding.Pin, file.err}
-		}
-		return Reading{State: Unreadable, Err: file.err}
+	text, file := c.judge.textOf(*s.Binding)
+	if text == nil {
+		return Reading{State: Unreadable, Err: file.err, Path: file.path}
 	}
-	if s.Binding.Pin != "" && s.Binding.Pin != file.hash() {
-		return Reading{State: Changed, Text: file.Source, Hash: file.hash()}
+	reading := Reading{State: Current, Text: text.Raw(), Hash: text.Hash(), Err: file.err, Path: file.path}
+	switch {
+	case file.err != nil:
+		reading.State = Snapshot
+	case s.Binding.Pin != "" && s.Binding.Pin != text.Hash():
+		reading.State = Changed
 	}
-	return Reading{State: Current, Text: file.Source, Hash: file.hash()}
+	return reading
 }

@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
-	"github.com/limn-lang/limn/contracts/internal/sourcefile"
+	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/runtime"
-	"github.com/limn-lang/limn/runtime/cite"
 )
 
-// textKey names a bound file, or with a project and a pin, a snapshot.
+// textKey names a bound file, or with a project and a pin, a snapshot of one.
 type textKey struct {
 	path         string
 	given        bool
@@ -24,33 +24,13 @@ type textKey struct {
 
 // sourceText is the outcome of reading one file or snapshot.
 type sourceText struct {
-	once sync.Once
-	*cite.Source
-	paged   bool
-	hash    func() string
+	once    sync.Once
+	text    *source.Text
 	err     error
 	changed func() bool // since it was read
 }
 
-func (t *sourceText) fill(text sourcefile.Text, err error) {
-	t.paged, t.hash, t.err = text.Paged, sync.OnceValue(text.Hash), err
-	if t.Source = cite.NewSource(text.Content); text.Paged {
-		t.Source = cite.NewPagedSource(text.Content)
-	}
-}
-
-// failureOf says whose fault it is that a text was not read, or 0 if err is nil.
-func failureOf(err error) sourcefile.Kind {
-	if cause, ok := errors.AsType[*sourcefile.Error](err); ok {
-		return cause.Kind
-	}
-	if err != nil {
-		return sourcefile.Unreadable
-	}
-	return 0
-}
-
-func (w *Workspace) text(key textKey, read func() (sourcefile.Text, error), path string) *sourceText {
+func (w *Workspace) text(key textKey, read func() (*source.Text, error), path string) *sourceText {
 	w.mu.Lock()
 	t := w.texts[key]
 	if t == nil {
@@ -59,21 +39,33 @@ func (w *Workspace) text(key textKey, read func() (sourcefile.Text, error), path
 		w.texts[key] = t
 	}
 	w.mu.Unlock()
-	t.once.Do(func() { t.fill(read()) })
+	t.once.Do(func() { t.text, t.err = read() })
 	return t
+}
+
+func (w *Workspace) forget(key textKey) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.texts, key)
 }
 
 // Refresh forgets the files that have changed since they were read, and reports whether any had.
 func (w *Workspace) Refresh() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.lostFiles = nil
 	before := len(w.texts)
-	for key, t := range w.texts {
-		if t.changed() {
-			delete(w.texts, key)
-		}
-	}
+	maps.DeleteFunc(w.texts, func(_ textKey, t *sourceText) bool { return t.changed() })
 	return len(w.texts) < before
+}
+
+func (w *Workspace) finder() *source.Finder {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.lostFiles == nil {
+		w.lostFiles = source.NewFinder(w.Root)
+	}
+	return w.lostFiles
 }
 
 // stamp changes when a file does. It is zero for a missing file.
@@ -90,24 +82,48 @@ func stampOf(path string) stamp {
 	return stamp{info.Size(), info.ModTime().UnixNano()}
 }
 
-// file reads the file behind a binding.
-func (w *Workspace) file(ctx context.Context, b runtime.Binding) *sourceText {
-	key, location := textKey{path: filepath.Clean(b.Path), given: b.Given}, b.Path
-	if !filepath.IsAbs(location) {
-		location = filepath.Join(w.Root, strings.ReplaceAll(b.Path, `\`, "/"))
+// boundFile is what a binding leads to.
+type boundFile struct {
+	path string // as it is now
+	text *source.Text
+	err  error
+}
+
+func (w *Workspace) locationOf(path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	read := sourcefile.ReadWithin
+	return filepath.Join(w.Root, strings.ReplaceAll(path, `\`, "/"))
+}
+
+// file reads the file behind a binding, following a rename.
+func (w *Workspace) file(ctx context.Context, b runtime.Binding) boundFile {
+	file := w.fileAt(ctx, b)
+	if source.KindOf(file.err) != source.Missing || b.Given {
+		return file
+	}
+	if path, found := w.Locate(ctx, b); found && path != b.Path {
+		if moved := w.fileAt(ctx, runtime.Binding{Path: path}); moved.err == nil {
+			return moved
+		}
+	}
+	return file
+}
+
+func (w *Workspace) fileAt(ctx context.Context, b runtime.Binding) boundFile {
+	key, read := textKey{path: b.Path, given: b.Given}, source.ReadWithin
 	if b.Given {
-		read = sourcefile.ReadGiven
+		read = source.ReadGiven
 	}
-	t := w.text(key, func() (sourcefile.Text, error) { return read(ctx, w.Root, b.Path) }, location)
+	t := w.text(key, func() (*source.Text, error) {
+		text, err := read(ctx, w.Root, b.Path)
+		return text, w.finder().Advise(ctx, err)
+	}, w.locationOf(b.Path))
 	if t.err != nil && ctx.Err() != nil {
 		// The read was cut short, which says nothing about the next one.
-		w.mu.Lock()
-		delete(w.texts, key)
-		w.mu.Unlock()
+		w.forget(key)
 	}
-	return t
+	return boundFile{b.Path, t.text, t.err}
 }
 
 // The endings of snapshots. Text from a PDF is matched by its own rules.
@@ -120,46 +136,43 @@ func isPin(pin string) bool {
 	return len(pin) == 64 && strings.Trim(pin, "0123456789abcdef") == ""
 }
 
-// snapshot returns the text that a project keeps under a pin, or nil.
-func (w *Workspace) snapshot(project, pin string) *sourceText {
+// snapshot returns the text that a project keeps under a pin, or nil. The file's path tells its format.
+func (w *Workspace) snapshot(project, path, pin string) *source.Text {
 	s, err := w.store()
 	if err != nil || !isPin(pin) {
 		return nil
 	}
 	base := s.projectFile(project, "snapshots", pin)
-	t := w.text(textKey{project: project, pin: pin}, func() (sourcefile.Text, error) {
+	key := textKey{path: path, project: project, pin: pin}
+	t := w.text(key, func() (*source.Text, error) {
 		data, err := os.ReadFile(base + plainSnapshot)
 		paged := errors.Is(err, fs.ErrNotExist)
 		if paged {
 			data, err = os.ReadFile(base + pagedSnapshot)
 		}
-		text := sourcefile.Text{Content: string(data), Paged: paged}
-		if err == nil && text.Hash() != pin {
-			err = errors.New("the snapshot is damaged")
+		if err != nil {
+			return nil, err
 		}
-		return text, err
+		return source.FromSnapshot(path, pin, data, paged)
 	}, base+plainSnapshot)
 	if t.err != nil {
-		return nil
+		w.forget(key) // it may yet be stored
 	}
-	return t
+	return t.text
 }
 
 // keepSnapshot stores a text under its hash, unless it is there.
-func (w *Workspace) keepSnapshot(s *store, project string, t *sourceText) error {
-	path := s.projectFile(project, "snapshots", t.hash()+plainSnapshot)
-	if t.paged {
+func (w *Workspace) keepSnapshot(s *store, project string, t *source.Text) error {
+	path := s.projectFile(project, "snapshots", t.Hash()+plainSnapshot)
+	if t.Paged() {
 		path = strings.TrimSuffix(path, plainSnapshot) + pagedSnapshot
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(t.Text(), "\r\n", "\n"), "\r", "\n")
-	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(text)) {
+	data := t.Snapshot()
+	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) {
 		return nil
 	}
-	w.mu.Lock()
-	delete(w.texts, textKey{project: project, pin: t.hash()})
-	w.mu.Unlock()
 	if err := disk.MakeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
-	return disk.Replace(path, []byte(text))
+	return disk.Replace(path, data)
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/limn-lang/limn/contracts/internal/gitdir"
+	"github.com/limn-lang/limn/contracts/internal/source"
 )
 
 // Workspace is a project and the store, as one command sees them. It reads each
@@ -22,9 +23,10 @@ type Workspace struct {
 	// Project identifies the project. All work trees of a repository share it.
 	Project string
 
-	store func() (*store, error)
-	mu    sync.Mutex
-	texts map[textKey]*sourceText
+	store     func() (*store, error)
+	mu        sync.Mutex
+	texts     map[textKey]*sourceText
+	lostFiles *source.Finder
 }
 
 // NewWorkspace finds the project: root if it is not empty, else the git work

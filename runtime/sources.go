@@ -9,32 +9,52 @@ import (
 
 // Binding ties a source to a file.
 type Binding struct {
-	Path  string
+	Path  string // or git:REV:PATH, for the file as a commit has it
 	Pin   string // the SHA-256 of the text when it was bound, in hex; may be empty
 	Given bool   // it comes from Options.Bind rather than from the contract
 }
 
 const pinPrefix = " sha256:"
 
-// ParseBinding reads a reason of the form "file:PATH" or "file:PATH sha256:HEX".
+// ParseBinding reads a reason of the form "file:PATH" or "git:REV:PATH", either of which " sha256:HEX" may follow.
 func ParseBinding(reason string) (Binding, bool) {
-	path, ok := strings.CutPrefix(strings.TrimSpace(reason), "file:")
-	if !ok {
-		return Binding{}, false
-	}
+	path, isFile := strings.CutPrefix(strings.TrimSpace(reason), "file:")
 	var pin string
 	if at := strings.LastIndex(path, pinPrefix); at >= 0 {
 		path, pin = path[:at], strings.ToLower(path[at+len(pinPrefix):])
 	}
-	return Binding{Path: strings.TrimSpace(path), Pin: pin}, true
+	b := Binding{Path: strings.TrimSpace(path), Pin: pin}
+	_, _, isRevision := b.Revision()
+	switch {
+	case !isFile && !isRevision:
+		return Binding{}, false
+	case isFile && isRevision:
+		b.Path = "./" + b.Path
+	}
+	return b, true
+}
+
+// Revision splits a path of the form git:REV:PATH. Any other is returned whole.
+func (b Binding) Revision() (revision, path string, ok bool) {
+	rest, ok := strings.CutPrefix(b.Path, "git:")
+	revision, path, _ = strings.Cut(rest, ":")
+	// Neither "git: see the log: it says so" nor a git:// address is one.
+	if !ok || revision == "" || path == "" || path[0] == ' ' || revision[0] == '/' || strings.Contains(revision, " ") {
+		return "", b.Path, false
+	}
+	return revision, path, true
 }
 
 // String returns the reason that ParseBinding reads.
 func (b Binding) String() string {
-	if b.Pin == "" {
-		return "file:" + b.Path
+	reason := b.Path
+	if _, _, isRevision := b.Revision(); !isRevision {
+		reason = "file:" + reason
 	}
-	return "file:" + b.Path + pinPrefix + b.Pin
+	if b.Pin == "" {
+		return reason
+	}
+	return reason + pinPrefix + b.Pin
 }
 
 // Sources is how a run reaches the files behind bound sources.

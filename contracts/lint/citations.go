@@ -41,10 +41,17 @@ func partialCitations(p *pass) {
 	}
 }
 
-func snapshotCitations(p *pass) {
+func snapshotCitations(p *pass) { p.relayWarnings("snapshot-citation") }
+
+// relayWarnings reports the verifier's doubts of one kind. A repeated citation has a finding of its own.
+func (p *pass) relayWarnings(rule string) {
+	reported := map[quotation]bool{}
 	for _, c := range p.contract.Citations {
-		if c.Verdict.Holds() && c.Problem != nil {
-			p.report(c.Span, c.Problem.Message, c.Problem.Hint)
+		for _, warning := range c.Warnings {
+			if key := (quotation{c.Symbol, c.Quote}); warning.Rule == rule && !reported[key] {
+				reported[key] = true
+				p.report(c.Span, warning.Message, warning.Hint, warning.Edits...)
+			}
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"bytes"
@@ -31,10 +31,10 @@ func pdfHeaderOffset(data []byte) int {
 // extractPDF rebuilds the text from pdftotext's word positions. Its plain mode
 // deletes the hyphen that ends a line, so that "10-" and "20" become "1020",
 // and -layout and -raw, which keep it, can interleave columns.
-func extractPDF(ctx context.Context, data []byte) (Text, error) {
+func extractPDF(ctx context.Context, name string, data []byte) (*Text, error) {
 	tool, err := exec.LookPath("pdftotext")
 	if err != nil {
-		return Text{}, unreadable("is a PDF, and pdftotext is not on the PATH; install Poppler (poppler-utils on Debian and Ubuntu, poppler in Homebrew), or name a text copy", err)
+		return nil, unreadable("is a PDF, and pdftotext is not on the PATH; install Poppler (poppler-utils on Debian and Ubuntu, poppler in Homebrew), or name a text copy", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, pdfTimeLimit)
 	defer cancel()
@@ -47,13 +47,13 @@ func extractPDF(ctx context.Context, data []byte) (Text, error) {
 		content, err = runPDFToText(ctx, tool, data, readPlain, "-eol", "unix")
 	}
 	if err != nil {
-		return Text{}, err
+		return nil, err
 	}
 	content = strings.ReplaceAll(strings.ToValidUTF8(content, "\uFFFD"), "\x00", "\uFFFD")
 	if strings.TrimSpace(content) == "" {
-		return Text{}, unreadable("is a PDF with no text layer, such as a scan; run OCR on it, or name a text copy", nil)
+		return nil, unreadable("is a PDF with no text layer, such as a scan; run OCR on it, or name a text copy", nil)
 	}
-	return Text{Content: content, Paged: true}, nil
+	return newText(name, content, true), nil
 }
 
 // Exit statuses of pdftotext.

@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"os"
@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
+	"github.com/limn-lang/limn/runtime"
 )
 
 // Relative returns the clean, slash-separated name under which a contract
@@ -20,6 +21,20 @@ func Relative(root, path string) (string, error) {
 }
 
 func relative(root, given string) (string, error) {
+	revision, given, inGit := runtime.Binding{Path: given}.Revision()
+	name, err := relativeFile(root, given)
+	switch {
+	case err != nil:
+		return "", err
+	case inGit:
+		return atRevision(revision, name), nil
+	case IsRevision(name): // a file that is only named like one
+		return "./" + name, nil
+	}
+	return name, nil
+}
+
+func relativeFile(root, given string) (string, error) {
 	if len(given) > disk.MaxPathLength {
 		return "", refused("is too long to be a path")
 	}

@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"context"
@@ -32,7 +32,7 @@ func buildPDF(pages ...string) string {
 	return file.String()
 }
 
-func readPDF(ctx context.Context, t *testing.T, pdf string) (Text, error) {
+func readPDF(ctx context.Context, t *testing.T, pdf string) (*Text, error) {
 	t.Helper()
 	root := t.TempDir()
 	write(t, root, "paper", pdf)
@@ -64,8 +64,8 @@ func TestPDFText(t *testing.T) {
 		"turned on its side": {buildPDF("0 1 -1 0 300 300 Tm (up the page) Tj"), "up the page\n\n\f"},
 		"junk at the start":  {"\x00\x01\n" + buildPDF("(one) Tj"), "one\n\n\f"},
 	} {
-		if got, err := readPDF(t.Context(), t, c.pdf); err != nil || got != (Text{c.want, true}) {
-			t.Errorf("%s: got %q (paged %v), %v; want %q", name, got.Content, got.Paged, err, c.want)
+		if got, err := readPDF(t.Context(), t, c.pdf); err != nil || got.Content() != c.want || !got.Paged() {
+			t.Errorf("%s: got %q, %v; want %q in pages", name, contentOf(got), err, c.want)
 		}
 	}
 }

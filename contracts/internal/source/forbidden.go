@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"path"
@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-// checkName refuses the slash-separated names that a contract's text may not bind.
+// CheckName refuses the slash-separated names that a contract's text may not bind.
+func CheckName(name string) error { return about(name, checkName(name)) }
+
 func checkName(name string) error {
 	parts := strings.Split(strings.ToLower(name), "/")
 	for i, part := range parts {

@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"errors"
@@ -30,20 +30,27 @@ func link(t *testing.T, target, root, name string) string {
 }
 
 // wantFailure checks the kind of an error and that its sentence has words in it.
-func wantFailure(t *testing.T, text Text, err error, kind Kind, words string) {
+func wantFailure(t *testing.T, text *Text, err error, kind Kind, words string) {
 	t.Helper()
 	var failure *Error
 	if !errors.As(err, &failure) {
-		t.Errorf("got %q, %v; want a %v error saying %q", text.Content, err, kind, words)
+		t.Errorf("got %q, %v; want a %v error saying %q", contentOf(text), err, kind, words)
 		return
 	}
 	if failure.Kind != kind || !strings.Contains(err.Error(), words) {
 		t.Errorf("got %v error %q; want a %v error saying %q", failure.Kind, err, kind, words)
 	}
-	if text != (Text{}) || strings.Contains(err.Error(), hidden) {
-		t.Errorf("content was shown: %q, %q", text.Content, err)
+	if text != nil || strings.Contains(err.Error(), hidden) {
+		t.Errorf("content was shown: %q, %q", contentOf(text), err)
 	}
 }
 
 // hidden is the content of files that must not be shown.
 const hidden = "for-nobody's-eyes"
+
+func contentOf(text *Text) string {
+	if text == nil {
+		return ""
+	}
+	return text.Content()
+}

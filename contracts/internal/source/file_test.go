@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"context"
@@ -24,7 +24,7 @@ func TestHashIsOfTextWithUnixLineEnds(t *testing.T) {
 	}
 	for i, text := range texts {
 		unix := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-		if got, want := (Text{Content: text}).Hash(), fmt.Sprintf("%x", sha256.Sum256([]byte(unix))); got != want {
+		if got, want := New("", text).Hash(), fmt.Sprintf("%x", sha256.Sum256([]byte(unix))); got != want {
 			t.Errorf("text %d: got %s, want %s", i, got, want)
 		}
 	}
@@ -43,7 +43,7 @@ func TestOrdinaryFiles(t *testing.T) {
 	} {
 		write(t, root, "docs/a plan.md", saved)
 		for _, path := range []string{"docs/a plan.md", `docs\a plan.md`, "./docs//../docs/a plan.md"} {
-			if got, err := ReadWithin(t.Context(), root, path); err != nil || got != (Text{Content: want}) {
+			if got, err := ReadWithin(t.Context(), root, path); err != nil || got.Content() != want {
 				t.Errorf("%q at %s: got %+v, %v", saved, path, got, err)
 			}
 		}
@@ -104,7 +104,7 @@ func TestFailures(t *testing.T) {
 	wantFailure(t, text, err, Refused, "folder")
 
 	denied := &os.PathError{Op: "open", Path: "a", Err: os.ErrPermission}
-	wantFailure(t, Text{}, about("a", denied), Unreadable, "permission denied")
+	wantFailure(t, nil, about("a", denied), Unreadable, "permission denied")
 }
 
 func TestSecretsAndContractsAreForPeopleOnly(t *testing.T) {
@@ -114,8 +114,8 @@ func TestSecretsAndContractsAreForPeopleOnly(t *testing.T) {
 		full := write(t, root, name, content)
 		text, err := ReadWithin(t.Context(), root, name)
 		wantFailure(t, text, err, Refused, words)
-		if text, err := Read(t.Context(), full); err != nil || text.Content != content {
-			t.Errorf("Read(%s) = %q, %v", name, text.Content, err)
+		if text, err := Read(t.Context(), full); err != nil || contentOf(text) != content {
+			t.Errorf("Read(%s) = %q, %v", name, contentOf(text), err)
 		}
 	}
 	for _, name := range strings.Fields(`.env app/.ENV .env.local .env.example.bak prod.env .envrc .git/config
@@ -179,8 +179,8 @@ func TestSymbolicLinks(t *testing.T) {
 	}
 	for _, root := range []string{root, alias} {
 		for _, path := range []string{"docs/plan.md", "relative", "absolute", "folder/plan.md", "aliased"} {
-			if text, err := ReadWithin(t.Context(), root, path); err != nil || text.Content != "the plan" {
-				t.Errorf("%s: got %q, %v", path, text.Content, err)
+			if text, err := ReadWithin(t.Context(), root, path); err != nil || contentOf(text) != "the plan" {
+				t.Errorf("%s: got %q, %v", path, contentOf(text), err)
 			}
 		}
 		for path, words := range map[string]string{
@@ -220,7 +220,7 @@ func TestRelative(t *testing.T) {
 			strings.Repeat("/a", 100_000): "too long",
 		} {
 			_, err := Relative(root, path)
-			wantFailure(t, Text{}, err, Refused, words)
+			wantFailure(t, nil, err, Refused, words)
 		}
 	}
 }

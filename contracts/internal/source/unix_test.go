@@ -1,6 +1,6 @@
 //go:build unix
 
-package sourcefile
+package source
 
 import (
 	"context"
@@ -57,7 +57,7 @@ func TestPDFToolOutOfTime(t *testing.T) {
 	fakeTool(t, "exec sleep 600")
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
-	text, err := extractPDF(ctx, []byte(buildPDF("")))
+	text, err := extractPDF(ctx, "a.pdf", []byte(buildPDF("")))
 	wantFailure(t, text, err, Unreadable, "in time")
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("%v does not wrap its cause", err)
@@ -67,7 +67,7 @@ func TestPDFToolOutOfTime(t *testing.T) {
 func TestPDFFallsBackToPlainMode(t *testing.T) {
 	for _, layout := range []string{"exit 99", "echo '<word>םולש</word>'; exit"} {
 		fakeTool(t, `if [ "$1" = -bbox-layout ]; then `+layout+`; fi; printf 'plain\377\f'`)
-		if text, err := readPDF(t.Context(), t, buildPDF("")); err != nil || text != (Text{"plain\uFFFD\f", true}) {
+		if text, err := readPDF(t.Context(), t, buildPDF("")); err != nil || text.Content() != "plain\uFFFD\f" {
 			t.Errorf("after %s: got %+v, %v", layout, text, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"bufio"

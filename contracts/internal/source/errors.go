@@ -1,4 +1,4 @@
-package sourcefile
+package source
 
 import (
 	"errors"
@@ -54,6 +54,17 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.cause }
 
+// KindOf says whose fault it is that a text was not read, or 0 if err is nil.
+func KindOf(err error) Kind {
+	if cause, ok := errors.AsType[*Error](err); ok {
+		return cause.Kind
+	}
+	if err != nil {
+		return Unreadable
+	}
+	return 0
+}
+
 const (
 	advicePerson  = "a person can bind it for one run with --source NAME=PATH"
 	adviceOutside = "copy the file into the project, or widen the root with --root"
@@ -61,6 +72,14 @@ const (
 
 func refused(predicate string) error {
 	return &Error{Kind: Refused, predicate: predicate}
+}
+
+func missing(predicate string) error {
+	return &Error{Kind: Missing, predicate: predicate, cause: fs.ErrNotExist}
+}
+
+func outOfTime(cause error) error {
+	return unreadable("was not read because limn ran out of time or was interrupted; try again", cause)
 }
 
 func unreadable(predicate string, cause error) error {

@@ -1,0 +1,96 @@
+// Package source turns a reference (a file, a git revision or a snapshot) into
+// text, and knows how each format of text reads.
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"sync"
+
+	"github.com/limn-lang/limn/contracts/internal/secret"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// Text is what a source says. All that is derived from it is worked out when
+// first needed, and it is safe for concurrent use.
+type Text struct {
+	name  string
+	raw   *cite.Source
+	paged bool // it came from a PDF, and a form feed ends each page
+
+	hash   func() string
+	masked func() *Text
+}
+
+// New returns a text whose format is told by the ending of name.
+func New(name, content string) *Text { return newText(name, content, false) }
+
+func newText(name, content string, paged bool) *Text {
+	t := &Text{name: name, raw: cite.NewSource(content), paged: paged}
+	if paged {
+		t.raw = cite.NewPagedSource(content)
+	}
+	t.hash = sync.OnceValue(func() string { return hashOf(content) })
+	t.masked = sync.OnceValue(func() *Text {
+		masked := secret.Mask(content)
+		if masked == content {
+			return t
+		}
+		return newText(name, masked, paged)
+	})
+	return t
+}
+
+// Name returns the path that the text was read from. That of a revision names its commit in full.
+func (t *Text) Name() string { return t.name }
+
+// Content returns the text in UTF-8 without a byte order mark. Line ends are as in the file.
+func (t *Text) Content() string { return t.raw.Text() }
+
+// Raw returns the content, markup and all, for searching.
+func (t *Text) Raw() *cite.Source { return t.raw }
+
+// Paged reports whether the text came from a PDF.
+func (t *Text) Paged() bool { return t.paged }
+
+// Extracted reports whether the content was taken out of a binary file, so that its lines are not the file's.
+func (t *Text) Extracted() bool { return t.paged }
+
+// Masked returns the text with its credentials hidden and every offset unchanged.
+func (t *Text) Masked() *Text { return t.masked() }
+
+// Hash returns the lower-case hex SHA-256 of the content with \n line ends, so
+// that a pin survives a checkout that converts them.
+func (t *Text) Hash() string { return t.hash() }
+
+func hashOf(content string) string {
+	hash := sha256.New()
+	chunk := make([]byte, 0, 32<<10)
+	write := func(s string) {
+		for s != "" {
+			n := min(len(s), cap(chunk)-len(chunk))
+			chunk, s = append(chunk, s[:n]...), s[n:]
+			if len(chunk) == cap(chunk) {
+				hash.Write(chunk)
+				chunk = chunk[:0]
+			}
+		}
+	}
+	for rest := content; rest != ""; {
+		line, after, found := strings.Cut(rest, "\r")
+		write(line)
+		if found && !strings.HasPrefix(after, "\n") {
+			write("\n")
+		}
+		rest = after
+	}
+	hash.Write(chunk)
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Cell returns the cell that an offset lies in, from 1, or 0.
+func (t *Text) Cell(int) int { return 0 }
+
+// Figures returns the text that numbers are read from.
+func (t *Text) Figures() string { return t.Masked().Content() }
