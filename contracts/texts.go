@@ -117,7 +117,7 @@ func (w *Workspace) fileAt(ctx context.Context, b runtime.Binding) boundFile {
 	}
 	t := w.text(key, func() (*source.Text, error) {
 		text, err := read(ctx, w.Root, b.Path)
-		return text, w.finder().Advise(ctx, err)
+		return text, w.finder().Advise(ctx, w.Root, err)
 	}, w.locationOf(b.Path))
 	if t.err != nil && ctx.Err() != nil {
 		// The read was cut short, which says nothing about the next one.

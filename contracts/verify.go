@@ -23,13 +23,20 @@ func (w *Workspace) Verify(ctx context.Context, ref runtime.Binding, quote strin
 
 // CheckQuote checks one quotation against any file, or stdin if path is "-".
 func CheckQuote(ctx context.Context, text, path string) *Citation {
-	return CheckQuotes(ctx, []string{text}, path)[0]
+	return (&Workspace{Root: "."}).CheckQuotes(ctx, []string{text}, path)[0]
 }
 
-// CheckQuotes is CheckQuote for several quotations of a file, which it reads once.
-func CheckQuotes(ctx context.Context, quotes []string, path string) []*Citation {
-	text, err := source.Read(ctx, path)
-	err = source.NewFinder(".").Advise(ctx, err)
+// CheckQuotes is CheckQuote for several quotations of a file, which it reads
+// once. A path of the form git:REV:PATH is read as a binding to it would be.
+func (w *Workspace) CheckQuotes(ctx context.Context, quotes []string, path string) []*Citation {
+	var text *source.Text
+	var err error
+	if source.IsRevision(path) {
+		text, err = source.ReadWithin(ctx, w.Root, path)
+	} else {
+		text, err = source.Read(ctx, path)
+		err = w.finder().Advise(ctx, ".", err)
+	}
 	j := &judge{ctx: ctx}
 	citations := make([]*Citation, len(quotes))
 	for i, quote := range quotes {
@@ -40,7 +47,8 @@ func CheckQuotes(ctx context.Context, quotes []string, path string) []*Citation 
 			c.checkAgainst(text, BasisFile)
 		}
 		j.explain(c)
-		c.Source, c.Symbol = path, &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}} // as callers were promised
+		// Callers may take a citation without a Symbol for one that never ran.
+		c.Source, c.Symbol = path, &runtime.Symbol{Binding: &runtime.Binding{Path: path, Given: true}}
 		citations[i] = c
 	}
 	return citations

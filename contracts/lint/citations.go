@@ -43,6 +43,8 @@ func partialCitations(p *pass) {
 
 func snapshotCitations(p *pass) { p.relayWarnings("snapshot-citation") }
 
+func hiddenCitations(p *pass) { p.relayWarnings("hidden-citation") }
+
 // relayWarnings reports the verifier's doubts of one kind. A repeated citation has a finding of its own.
 func (p *pass) relayWarnings(rule string) {
 	reported := map[quotation]bool{}

@@ -131,7 +131,7 @@ func gateRules() []Rule {
 		Why:     "`limn cite`, `limn apply` and the hooks report this; `limn lint` does not. Bind the source to a file that exists.",
 	}, {
 		Name: "refused-citation", Severity: lang.SeverityError, Category: Consistency,
-		Summary: "A quotation that was refused comes back under a new pasted source.",
+		Summary: "A quotation that was refused comes back under a new pasted source or, as a warning, in a file that the agent wrote.",
 		Why:     "`limn apply` and the hooks report this. Typing the words in as a source does not make them true: bind the file that has them, or call the claim inferred.",
 	}, {
 		Name: "provenance", Severity: lang.SeverityError, Category: Structure,

@@ -34,6 +34,14 @@ func evidenceRules() []Rule {
 		Summary: "A quotation holds only in the stored snapshot of a file that is gone.",
 		Why:     "The snapshot is in this machine's store, so the same check fails in CI. Restore the file, or bind the source to where it is now.",
 	}, {
+		Name: "hidden-citation", Severity: lang.SeverityWarning, Category: Consistency, check: hiddenCitations,
+		Summary: "A quotation rests on text that is struck out, hidden or in an HTML comment.",
+		Why:     "The words are in the file, but a reader does not take them for what it says.",
+	}, {
+		Name: "renamed-source", Severity: lang.SeverityWarning, Category: OutdatedReference, check: renamedSources,
+		Summary: "A bound file has been renamed, and was read under its new name.",
+		Why:     "limn follows a rename by git's history or by the pin, and a shallow clone may have neither. Bind the new path.",
+	}, {
 		Name: "missing-source", Severity: lang.SeverityWarning, Category: BrokenLink, check: missingSources,
 		Summary: "A source is bound to a file that cannot be read.",
 		Why:     "The path must lead to a regular file inside the project root, and not to a secrets file or a contract.",

@@ -156,6 +156,19 @@ func missingSources(p *pass) {
 	})
 }
 
+func renamedSources(p *pass) {
+	p.eachBound(func(s contracts.Source, reading contracts.Reading, at lang.Span) {
+		if reading.Path != s.Binding.Path {
+			moved := `"` + runtime.Binding{Path: reading.Path, Pin: s.Binding.Pin}.String() + `"`
+			var edits []lang.Edit
+			if _, err := contracts.BindStatement(s.Name, reading.Path); err == nil {
+				edits = []lang.Edit{{Span: at, Text: moved}}
+			}
+			p.report(at, s.Binding.Path+" has been renamed to "+reading.Path, "bind "+quoted(s.Name)+" to the new path", edits...)
+		}
+	})
+}
+
 func changedSources(p *pass) {
 	p.eachBound(func(s contracts.Source, reading contracts.Reading, at lang.Span) {
 		if reading.State == contracts.Changed {

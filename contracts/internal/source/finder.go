@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/contracts/internal/gitdir"
 )
 
@@ -61,7 +63,7 @@ func (f *Finder) Renamed(ctx context.Context, name, pin string) string {
 	defer end()
 	for next, hops := name, 0; next != "" && hops < mostRenames; hops++ {
 		next = f.renamedByGit(ctx, next)
-		if info, err := os.Stat(filepath.Join(f.root, next)); err == nil && info.Mode().IsRegular() {
+		if isFile(filepath.Join(f.root, next)) {
 			return next
 		}
 	}
@@ -112,31 +114,24 @@ func (f *Finder) sameKind(ctx context.Context, name string) []string {
 	return append(sameBase, sameEnding...)
 }
 
-// Advise returns err with the real path in it, if it is about a missing file
-// that a wrong folder, another case or a line number accounts for.
-func (f *Finder) Advise(ctx context.Context, err error) error {
-	failure, ok := err.(*Error) //nolint:errorlint // the readers return it bare, and a copy must take its place
+// Advise returns err with the real path from dir in it, if it is about a
+// missing file that a wrong folder, another case or a line number accounts for.
+func (f *Finder) Advise(ctx context.Context, dir string, err error) error {
+	failure, ok := errors.AsType[*Error](err)
 	if !ok || failure.Kind != Missing || IsRevision(failure.Path) {
 		return err
 	}
 	ctx, end := f.begin(ctx)
 	defer end()
 	wanted := withoutLine(slashed(failure.Path))
-	paths := closestPaths(wanted, f.list(ctx, "--cached", "--others"))
-	paths = slices.DeleteFunc(append(paths, wanted), func(name string) bool {
-		info, err := os.Stat(filepath.Join(f.root, name))
-		return err != nil || !info.Mode().IsRegular() || CheckName(name) != nil || !filepath.IsLocal(name)
-	})
-	if slices.Contains(paths, wanted) {
-		paths = []string{wanted}
+	var paths []string
+	if isFile(filepath.Join(dir, wanted)) || filepath.IsAbs(wanted) && isFile(wanted) {
+		paths = []string{printable(wanted)}
+	} else {
+		paths = f.lookalikes(ctx, dir, wanted)
 	}
-	if len(paths) == 0 {
+	if paths == nil {
 		return err
-	}
-	const shown = 3
-	paths = paths[:min(len(paths), shown)]
-	for i := range paths {
-		paths[i] = printable(paths[i])
 	}
 	advised := *failure
 	advised.predicate = "does not exist; did you mean " + strings.Join(paths, " or ") + "?"
@@ -144,6 +139,27 @@ func (f *Finder) Advise(ctx context.Context, err error) error {
 		advised.predicate += " A path takes no line number"
 	}
 	return &advised
+}
+
+// lookalikes returns the first few files that wanted may mean, as paths from dir.
+func (f *Finder) lookalikes(ctx context.Context, dir, wanted string) []string {
+	const few = 3
+	var paths []string
+	for _, name := range closestPaths(wanted, f.list(ctx, "--cached", "--others")) {
+		full := filepath.Join(disk.Physical(f.root), name)
+		if fromDir, err := filepath.Rel(disk.Physical(dir), full); err == nil && isFile(full) && CheckName(name) == nil {
+			paths = append(paths, printable(filepath.ToSlash(fromDir)))
+		}
+		if len(paths) == few {
+			break
+		}
+	}
+	return paths
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // withoutLine drops an ending such as ":12", ":12:5", ":12-20" or "#L12-L20".
@@ -161,7 +177,7 @@ func closestPaths(wanted string, files []string) []string {
 	most := 1
 	for _, file := range files {
 		shared := 0
-		for a, b := wanted, file; a != "." && b != "." && strings.EqualFold(path.Base(a), path.Base(b)); shared++ {
+		for a, b := wanted, file; b != "." && strings.EqualFold(path.Base(a), path.Base(b)); shared++ {
 			a, b = path.Dir(a), path.Dir(b)
 		}
 		if shared > most {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -47,7 +46,7 @@ several: in pairs, or many of one against one of the other. All must hold.`,
 	}
 	flags.register(cmd)
 	cmd.Flags().StringArrayVar(&flags.quotes, "quote", nil, "the `text` to look for (repeatable)")
-	cmd.Flags().StringArrayVar(&flags.in, "in", nil, "the `file` to look in, or - for stdin (repeatable)")
+	cmd.Flags().StringArrayVar(&flags.in, "in", nil, "the `file` to look in, git:REV:PATH for one as it was, or - for stdin (repeatable)")
 	cmd.Flags().BoolVar(&flags.Strict, "strict", false, "deny citations that rest only on pasted text or a snapshot")
 	cmd.Flags().BoolVar(&flags.AllowStale, "allow-stale", false, "allow citations that held before their file changed")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the verdicts as one JSON document")
@@ -84,7 +83,7 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 	var all []checked
 	switch {
 	case len(flags.quotes) > 0:
-		if all, err = flags.checkQuotes(ctx); err != nil {
+		if all, err = flags.checkQuotes(ctx, w); err != nil {
 			return err
 		}
 	case len(paths) > 0:
@@ -129,7 +128,7 @@ func (flags *citeFlags) checkContract(c *contracts.Contract) checked {
 }
 
 // checkQuotes checks each --quote against its --in.
-func (flags *citeFlags) checkQuotes(ctx context.Context) ([]checked, error) {
+func (flags *citeFlags) checkQuotes(ctx context.Context, w *contracts.Workspace) ([]checked, error) {
 	quotes, paths := flags.quotes, flags.in
 	switch {
 	case len(paths) == 1:
@@ -139,18 +138,20 @@ func (flags *citeFlags) checkQuotes(ctx context.Context) ([]checked, error) {
 	case len(quotes) != len(paths):
 		return nil, fmt.Errorf("%d quotations cannot be paired with %d files; give each --quote its own --in", len(quotes), len(paths))
 	}
-	var all []checked
+	// Each file is read once, since it may be a stream.
+	quotesOf := map[string][]string{}
 	for i, path := range paths {
-		if slices.Contains(paths[:i], path) && isStream(path) {
-			return nil, fmt.Errorf("--in %s can be read only once; save it as a file to check several quotations", path)
-		}
-		c := contracts.CheckQuote(ctx, quotes[i], path)
+		quotesOf[path] = append(quotesOf[path], quotes[i])
+	}
+	waiting := map[string][]*contracts.Citation{}
+	for path, quotes := range quotesOf {
+		waiting[path] = w.CheckQuotes(ctx, quotes, path)
+	}
+	var all []checked
+	for _, path := range paths {
+		c := waiting[path][0]
+		waiting[path] = waiting[path][1:]
 		all = append(all, checked{citations: []*contracts.Citation{c}, findings: flags.CheckCitation(c)})
 	}
 	return all, nil
-}
-
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }

@@ -70,11 +70,13 @@ func (a *app) printCitations(all []checked, flags *citeFlags) error {
 
 // printCitation writes all that there is to say of a citation: its verdict, then why it is denied or in doubt.
 func printCitation(p render.Printer, f *lang.File, c *contracts.Citation, objection *lang.Diagnostic) {
-	color, label, problem := render.Green, p.Paint(render.Yellow, "warning"), c.Problem
+	color, label, problems := render.Green, p.Paint(render.Yellow, "warning"), c.Warnings
 	if objection != nil {
-		color, label, problem = render.Red, p.Paint(render.Red, "denied"), objection
+		color, label, problems = render.Red, p.Paint(render.Red, "denied"), []lang.Diagnostic{*objection}
+	} else if problems == nil && c.Problem != nil {
+		problems = []lang.Diagnostic{*c.Problem}
 	}
-	quoted := `"` + phrase.Brief(cite.Spell(c.Quote)) + `"`
+	quoted := `"` + phrase.Brief(cite.Spell(contracts.MaskCredentials(c.Quote))) + `"`
 	where, what := "", fmt.Sprintf("(%s%s)", c.Basis, foundAt(c))
 	if f != nil {
 		where = fmt.Sprintf("%s:%d: ", f.Name, c.Line)
@@ -83,22 +85,27 @@ func printCitation(p render.Printer, f *lang.File, c *contracts.Citation, object
 		what = quoted + " from " + c.Source + " " + what
 	}
 	fmt.Fprintf(p.W, "%s%s %s\n", render.Escape(where), p.Paint(color, string(c.Verdict)), render.Escape(what))
-	if problem != nil {
-		// The line above has the quotation already.
+	if c.Adjusted != nil {
+		fmt.Fprintf(p.W, "  adjusted: %s\n", strings.Join(c.Adjusted, ", "))
+	}
+	for _, omitted := range c.Omitted {
+		fmt.Fprintf(p.W, "  left out: %s\n", render.Escape(omitted))
+	}
+	for _, problem := range problems {
+		// The first line has the quotation already.
 		fmt.Fprintf(p.W, "  %s: %s\n", label, render.Escape(strings.Replace(problem.Message, quoted, "it", 1)))
 		p.Advice(problem.Hint)
 	}
 }
 
 func foundAt(c *contracts.Citation) string {
-	switch p := c.Passage; {
-	case p == nil || c.Path() == "":
+	switch {
+	case c.SeenIn != "":
+		return " in " + c.SeenIn
+	case c.Passage == nil || c.Path() == "":
 		return ""
-	case p.Page > 0:
-		return fmt.Sprintf(", %s page %d", c.Path(), p.Page)
-	default:
-		return fmt.Sprintf(", %s:%d:%d", c.Path(), p.Line, p.Column)
 	}
+	return ", " + c.Place(c.Passage)
 }
 
 func summarize(citations []render.Citation) string {

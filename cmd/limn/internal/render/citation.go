@@ -23,6 +23,10 @@ type Citation struct {
 	At        *Place          `json:"at,omitempty"`
 	Nearest   *Nearest        `json:"nearest,omitempty"`
 	Elsewhere string          `json:"found_in,omitempty"`
+	Adjusted  []string        `json:"adjusted,omitempty"`
+	Omitted   []string        `json:"omitted,omitempty"`
+	SeenIn    string          `json:"seen_in,omitempty"`
+	Warnings  []string        `json:"warnings,omitempty"`
 }
 
 // Place is where a passage starts in its source.
@@ -30,6 +34,7 @@ type Place struct {
 	Line   int `json:"line"`
 	Column int `json:"column"`
 	Page   int `json:"page,omitempty"`
+	Cell   int `json:"cell,omitempty"`
 }
 
 // Nearest is what a source says in place of a quotation.
@@ -44,7 +49,10 @@ type Nearest struct {
 func NewCitation(f *lang.File, c *contracts.Citation, objection *lang.Diagnostic) Citation {
 	out := Citation{
 		Line: c.Line, Source: c.Source, Path: c.Path(), Quote: c.Quote, Verdict: c.Verdict, Basis: c.Basis,
-		Allowed: objection == nil, Reason: c.Reason, Elsewhere: c.Elsewhere,
+		Allowed: objection == nil, Reason: c.Reason, Elsewhere: c.Elsewhere, Adjusted: c.Adjusted, Omitted: c.Omitted, SeenIn: c.SeenIn,
+	}
+	for _, warning := range c.Warnings {
+		out.Warnings = append(out.Warnings, warning.Rule)
 	}
 	if f != nil {
 		out.File = f.Name
@@ -56,10 +64,10 @@ func NewCitation(f *lang.File, c *contracts.Citation, objection *lang.Diagnostic
 		out.Message, out.Hint = objection.Message, objection.Hint
 	}
 	if p := c.Passage; p != nil {
-		out.Span, out.At = &[2]int{p.Start, p.End}, &Place{p.Line, p.Column, p.Page}
+		out.Span, out.At = &[2]int{p.Start, p.End}, &Place{p.Line, p.Column, p.Page, c.Cell(p)}
 	}
 	if p := c.Nearest; p != nil {
-		out.Nearest = &Nearest{[2]int{p.Start, p.End}, Place{p.Line, p.Column, p.Page}, p.Text, c.Diff.String()}
+		out.Nearest = &Nearest{[2]int{p.Start, p.End}, Place{p.Line, p.Column, p.Page, c.Cell(p)}, p.Text, c.Diff.String()}
 	}
 	return out
 }
