@@ -53,7 +53,7 @@ func (f *Finder) begin(ctx context.Context) (limited context.Context, end func()
 }
 
 // Renamed returns where a missing file is now, or "". That is where git says
-// that it went, or else the one new file of its kind whose text has the pin.
+// that it went, or else the one new file whose text has the pin.
 func (f *Finder) Renamed(ctx context.Context, name, pin string) string {
 	name, err := localName(name)
 	if err != nil {
@@ -70,7 +70,7 @@ func (f *Finder) Renamed(ctx context.Context, name, pin string) string {
 	if pin == "" {
 		return ""
 	}
-	candidates := f.sameKind(ctx, name)
+	candidates := f.newcomers(ctx, name)
 	matches := slices.DeleteFunc(candidates[:min(len(candidates), mostCompared)], func(candidate string) bool {
 		text, err := ReadWithin(ctx, f.root, candidate)
 		return err != nil || text.Hash() != pin
@@ -101,13 +101,15 @@ func (f *Finder) renamedByGit(ctx context.Context, name string) string {
 	return target("diff-tree", "-r", "--no-commit-id", strings.TrimSpace(last[0]), "--")
 }
 
-// sameKind lists the files that git does not track and that end as name does, those with its base name first.
-func (f *Finder) sameKind(ctx context.Context, name string) []string {
+// newcomers lists the untracked files that name may have become: those with its
+// base name and, if git misses it, those with its ending. Any other is more likely an old copy.
+func (f *Finder) newcomers(ctx context.Context, name string) []string {
+	tracked := len(f.ask(ctx, "ls-files", "-z", "--cached", "--", name)) > 0
 	var sameBase, sameEnding []string
 	for _, file := range f.list(ctx, "--others") {
 		if path.Base(file) == path.Base(name) {
 			sameBase = append(sameBase, file)
-		} else if path.Ext(file) == path.Ext(name) {
+		} else if tracked && path.Ext(file) == path.Ext(name) {
 			sameEnding = append(sameEnding, file)
 		}
 	}
