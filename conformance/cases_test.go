@@ -4,10 +4,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/limn-lang/limn/pack"
 )
 
 // runDocument is the part of limn.run/v1 that the tests read.
@@ -54,6 +58,7 @@ func parseCase(program string) programCase {
 	var last *expectation
 	for i, line := range strings.Split(program, "\n") {
 		marker, text, _ := strings.Cut(line, " ")
+		opensWithTopic := marker == "about" && i == 0 && !strings.HasPrefix(program[len(line):], "\n--!")
 		switch {
 		case marker == "-->":
 			last.output = append(last.output, text)
@@ -67,7 +72,7 @@ func parseCase(program string) programCase {
 			c.warnings = append(c.warnings, text)
 		case strings.HasPrefix(line, "-- flags: "):
 			c.flags = strings.Fields(line)[2:]
-		case marker != "" && marker != "--" && (marker != "about" || last != nil):
+		case marker != "" && marker != "--" && !opensWithTopic:
 			last = &expectation{status: "success"}
 			c.byLine[i+1] = last
 		}
@@ -75,7 +80,7 @@ func parseCase(program string) programCase {
 	return c
 }
 
-func TestCases(t *testing.T) {
+func eachCase(t *testing.T, check func(t *testing.T, program string)) {
 	files, err := filepath.Glob(filepath.Join("cases", "*.limn"))
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no cases: %v", err)
@@ -89,10 +94,59 @@ func TestCases(t *testing.T) {
 			name, program, _ := strings.Cut(text, "\n")
 			t.Run(strings.TrimSuffix(filepath.Base(file), ".limn")+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				checkCase(t, program)
+				check(t, program)
 			})
 		}
 	}
+}
+
+func TestCases(t *testing.T) { eachCase(t, checkCase) }
+
+func TestCasesUseEveryVerb(t *testing.T) {
+	var all string
+	files, _ := filepath.Glob(filepath.Join("cases", "*.limn"))
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		all += string(data)
+	}
+	for _, form := range pack.Vocabulary(pack.Session()).Forms() {
+		if !regexp.MustCompile(`(?m)^ *` + form.Verb + `\b`).MatchString(all) {
+			t.Errorf("no statement starts with %s", form.Verb)
+		}
+	}
+}
+
+// TestCasesInTheReference confirms the cases: the reference echoes and prints the same, and fails as often.
+// It echoes only what parses, so the two also agree on which errors are of syntax.
+func TestCasesInTheReference(t *testing.T) {
+	if len(reference()) == 0 {
+		t.Skip("set LIMN_REFERENCE to the command that runs the Python reference")
+	}
+	sessionPack := shared(t, "corpus/packs/session_pack.json")
+	eachCase(t, func(t *testing.T, program string) {
+		if strings.Contains(t.Name(), "/departures/") {
+			t.Skip("limn differs on purpose")
+		}
+		s := newSandbox(t)
+		args := append([]string{s.write("case.limn", program), "--test"}, parseCase(program).flags...)
+		ours := s.run("", append([]string{"run"}, args...)...)
+		if !slices.Contains(args, "--pack") {
+			args = append(args, "--pack", sessionPack)
+		}
+		theirs := s.finish(exec.Command(reference()[0], append(reference()[1:], args...)...))
+		var printed strings.Builder
+		failures := 0
+		for line := range strings.Lines(theirs.stdout) {
+			if strings.HasPrefix(line, "Error: ") {
+				failures++
+			} else if !strings.HasPrefix(line, "I'll read this as") {
+				printed.WriteString(line)
+			}
+		}
+		if theirs.stderr != "" || printed.String() != ours.stdout || failures != strings.Count(ours.stderr, ": error: ") {
+			t.Errorf("the reference: %v\nlimn: %v", theirs, ours)
+		}
+	})
 }
 
 func checkCase(t *testing.T, program string) {

@@ -41,10 +41,7 @@ io.write("jumped to line ", cursor[1], ": ", vim.api.nvim_get_current_line():sub
 `
 
 func TestNeovim(t *testing.T) {
-	nvim, err := exec.LookPath("nvim")
-	if err != nil {
-		t.Skip("nvim is not on PATH")
-	}
+	nvim := tool(t, "nvim", 0, 11)
 	setUp, err := filepath.Abs("../examples/editors/neovim/limn.lua")
 	if err != nil {
 		t.Fatal(err)

@@ -13,9 +13,7 @@ import (
 // TestRecordedCases runs what the Python reference did with 2,036 programs.
 func TestRecordedCases(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(shared(t, "conformance"), "*.jsonl*"))
-	if _, err := exec.LookPath("python3"); err != nil {
-		t.Skip("their runner needs python3")
-	}
+	tool(t, "python3", 3, 8)
 	s := newSandbox(t)
 	cmd := exec.Command("python3", append([]string{shared(t, "conformance/check.py"), binary}, files...)...)
 	cmd.Dir, cmd.Env = s.project, append(os.Environ(), s.env...)

@@ -209,9 +209,7 @@ func TestEvidenceFormsAChain(t *testing.T) {
 }
 
 func TestTextDiffIsAPatch(t *testing.T) {
-	if _, err := exec.LookPath("patch"); err != nil {
-		t.Skip("patch is not installed")
-	}
+	tool(t, "patch", 2, 0)
 	s, random := newSandbox(t), rand.New(rand.NewPCG(1, 2))
 	for range 25 {
 		var before, after strings.Builder
