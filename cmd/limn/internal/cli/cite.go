@@ -27,7 +27,7 @@ func (a *app) citeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cite [FILE...]",
 		Short: "Check quotations against their real sources",
-		Long: `Check every citation in the given contracts, or in a stored one if none is given.
+		Long: `Check every citation in the given contracts, folders or sessions, by default the newest.
 With --quote and --in, check a quotation against any file. Repeat them to check
 several: in pairs, or many of one against one of the other. All must hold.`,
 		Example: `  limn cite contract.limn

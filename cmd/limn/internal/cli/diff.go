@@ -91,20 +91,17 @@ func (a *app) sides(ctx context.Context, args []string, flags *diffFlags) (befor
 	return before, after, err
 }
 
-// fileOrSession opens the file of that name if there is one, and else the session.
+// fileOrSession opens the file of that name if there is one, and else the session or the folder's contract.
 func (a *app) fileOrSession(ctx context.Context, name string, language *languageFlags) (*views.Subject, error) {
-	w, err := a.workspace()
+	if a.namesSession(name) || isFolder(name) && a.storedPath(name) != "" {
+		return a.subject(ctx, "", name, language)
+	}
+	if _, err := os.Stat(name); name != "-" && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%q is neither a file nor a stored session; `limn list` shows the sessions", name)
+	}
+	path, err := soleContract(name)
 	if err != nil {
 		return nil, err
 	}
-	info, err := os.Stat(name)
-	if name == "-" || err == nil && !info.IsDir() || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return a.subject(ctx, name, "", language)
-	}
-	if path, err := w.Path(name); err == nil {
-		if _, err := os.Stat(path); err == nil {
-			return a.subject(ctx, "", name, language)
-		}
-	}
-	return nil, fmt.Errorf("%q is neither a file nor a stored session; `limn list` shows the sessions", name)
+	return a.subject(ctx, path, "", language)
 }

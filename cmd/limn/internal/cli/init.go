@@ -15,7 +15,7 @@ import (
 func (a *app) pathCommand() *cobra.Command {
 	var id string
 	cmd := &cobra.Command{
-		Use:   "path",
+		Use:   "path [SESSION]",
 		Short: "Print where a session's contract is kept, without creating it",
 		Args:  arguments(0),
 		RunE: func(*cobra.Command, []string) error {

@@ -48,7 +48,7 @@ func (a *app) lintCommand() *cobra.Command {
 	formats := []string{"text", "json", "sarif", "github"}
 	cmd := &cobra.Command{
 		Use:   "lint PATH...",
-		Short: "Find what is wrong or hollow in contracts",
+		Short: "Find mistakes and unbacked claims in contracts",
 		Long: `Check contracts: files, folders, or stdin for -. An error is what makes "limn run" fail,
 and gives exit code 1. "limn explain RULE" describes a rule, and the comment
 "-- limn: ignore RULE" switches a warning off for the next statement.`,

@@ -23,9 +23,13 @@ func Main(args []string) (code int) {
 	}()
 	root := a.rootCommand()
 	a.addCommands(root, args)
+	for _, cmd := range root.Commands() {
+		a.acceptAnyContract(cmd)
+	}
 	if cmd, _, err := root.Find(args); err == nil {
 		refuseRepeats(cmd)
 	}
+	a.shortenHelp(root)
 	root.SetArgs(args)
 	return a.finish(root.Execute())
 }
@@ -37,10 +41,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "limn",
 		Short: "Run, check and keep session contracts",
-		Long: `limn runs session contracts, checks their quotations against the real files,
-and carries their decisions into the next session.
-
-"limn FILE" is short for "limn run FILE".`,
+		Long: `limn checks what an AI agent quotes against the real files, and carries your
+decisions and corrections into its next session. It keeps them in contracts:
+short text files in the Liminate language.`,
 		Version:       Version(),
 		Args:          cobra.ArbitraryArgs,
 		SilenceErrors: true,
@@ -133,11 +136,7 @@ func notAFile(root *cobra.Command, args []string) error {
 		return errors.New("name a contract to run, or use `limn repl` for a prompt")
 	}
 	if _, err := os.Stat(args[0]); err != nil && args[0] != "-" && !strings.ContainsAny(args[0], `./\`) {
-		advice := "see `limn --help`"
-		if near := root.SuggestionsFor(args[0]); len(near) > 0 {
-			advice = "did you mean `limn " + near[0] + "`?"
-		}
-		return fmt.Errorf("`%s` is neither a command nor a file; %s", args[0], advice)
+		return fmt.Errorf("`%s` is neither a command nor a file; %s", args[0], adviceFor(root, args[0]))
 	}
 	if len(args) > 1 {
 		return fmt.Errorf("`limn FILE` runs one contract, but %d were given", len(args))
@@ -145,7 +144,7 @@ func notAFile(root *cobra.Command, args []string) error {
 	return nil
 }
 
-// unsupported stands in for a part of the reference that limn leaves out.
+// unsupported stands in for a part of the Python implementation of Liminate that limn leaves out.
 func unsupported(name, feature string) *cobra.Command {
 	return &cobra.Command{
 		Use: name, Hidden: true, DisableFlagParsing: true,

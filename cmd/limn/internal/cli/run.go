@@ -32,8 +32,9 @@ func (a *app) runCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
 		Use:   "run FILE",
-		Short: "Run a contract",
-		Long:  "Run a contract, or stdin if FILE is -. No failure stops the run; any makes the exit code 1.",
+		Short: "Run a contract and print what it shows",
+		Long: `Run a contract: a file, a stored session's id, or - for stdin. No failure stops the
+run; any makes the exit code 1. "limn FILE" is short for this.`,
 		Example: `  limn run contract.limn --quiet
   limn run contract.limn --source plan=docs/plan.md --json`,
 		Args:              arguments(1),

@@ -120,7 +120,7 @@ func (a *app) nextCommand() *cobra.Command {
 		Use:   "next [FILE]",
 		Short: "Say what to do next, with a command that can be run",
 		Long: `Say what to do next: open a contract, repair a fault, read a source, answer a
-question or hand over. The JSON is an SDP instructions document.`,
+question or hand over. The JSON is for programs that coordinate agents.`,
 	}, func(_ context.Context, s *views.Subject, asJSON bool) error {
 		step := s.Next()
 		return a.printView(step, asJSON, step.Text)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -83,7 +84,7 @@ func (a *app) storedCommand(use, short string, change func(context.Context, targ
 }
 
 func (a *app) undoCommand() *cobra.Command {
-	return a.storedCommand("undo", "Take a contract back by one change", func(ctx context.Context, t target) error {
+	return a.storedCommand("undo [SESSION]", "Take a contract back by one change", func(ctx context.Context, t target) error {
 		backup, err := t.Undo(ctx, t.id)
 		if err == nil {
 			a.noteBackup(backup)
@@ -95,7 +96,7 @@ func (a *app) undoCommand() *cobra.Command {
 
 func (a *app) retireCommand() *cobra.Command {
 	var lines []int
-	cmd := a.storedCommand("retire", "Turn stale citations into comments", func(ctx context.Context, t target) error {
+	cmd := a.storedCommand("retire [SESSION]", "Turn stale citations into comments", func(ctx context.Context, t target) error {
 		retired, err := t.Retire(ctx, t.id, lines)
 		for _, c := range retired {
 			a.say(`retired line %d (%s): "%s"`, c.Line, c.Verdict, phrase.Brief(c.Quote))
@@ -127,9 +128,9 @@ func (a *app) reindexCommand() *cobra.Command {
 func (a *app) importCommand() *cobra.Command {
 	var adopt, force bool
 	cmd := &cobra.Command{
-		Use:   "import DIR",
+		Use:   "import PATH",
 		Short: "Copy a folder's contracts into the store",
-		Long: `Copy each .limn file of a folder into the store, under its file name. The originals stay.
+		Long: `Copy a .limn file, or each one in a folder, into the store, under its file name. The originals stay.
 Those that name no project are not inherited from, unless --adopt gives them this one.`,
 		Example: "  limn import ~/.claude/contracts",
 		Args:    arguments(1),
@@ -148,6 +149,9 @@ func (a *app) importAll(ctx context.Context, dir string, adopt, force bool) erro
 		return err
 	}
 	entries, err := os.ReadDir(dir)
+	if info, statErr := os.Stat(dir); statErr == nil && !info.IsDir() && strings.EqualFold(filepath.Ext(dir), ".limn") {
+		dir, entries, err = filepath.Dir(dir), []os.DirEntry{fs.FileInfoToDirEntry(info)}, nil
+	}
 	if err != nil {
 		return err
 	}
