@@ -159,6 +159,41 @@ remember a source called lost with "the otter left" because "file:lost.md"`, "sa
 	}
 }
 
+func TestRecallPutsADecisionBeforeText(t *testing.T) {
+	s := newSandbox(t)
+	s.write("notes.md", "Diesel ferry engines are loud. The diesel ferry engines cost less.")
+	s.must("", "bind", "notes", "notes.md")
+	for _, decision := range []string{"sell what burns diesel", "paint the ferry", "service the engines"} {
+		s.must("", "decide", decision)
+	}
+	hits := s.recalled("diesel ferry engines", "--limit", "3")
+	if len(hits) != 3 || hits[0].Kind != "decision" || hits[1].Kind != "decision" || hits[2].Kind != "file" {
+		t.Errorf("want two decisions and then the file, got %+v", hits)
+	}
+}
+
+func TestRecallMasksCredentials(t *testing.T) {
+	s := newSandbox(t)
+	key := "ghp_" + strings.Repeat("Zq7Lw2", 6)
+	s.write("bound.yml", "heron token: "+key)
+	s.write("saved.yml", "otter token: "+key)
+	s.must("", "bind", "bound", "bound.yml")
+	s.must(`remember a source called saved with verified because "file:saved.yml"
+remember a source called chat with "the ibex token is `+key+`"
+remember a claim called guess with "the lemur token is `+key+`"
+remember a list called tracked-decisions with "none"
+add "rotate the tapir token" to tracked-decisions because "it is `+key+`"`, "save", "--from", "-")
+	for _, word := range []string{"heron", "otter", "ibex", "lemur", "tapir"} {
+		hit := s.recalled(word)[0]
+		if strings.Contains(s.must("", "recall", word, "--json").stdout, key[:10]) {
+			t.Errorf("%s: %+v", word, hit)
+		}
+		if len(hit.Statements) > 0 {
+			s.citeHit("new-"+word, hit)
+		}
+	}
+}
+
 func TestRecallSaysWhatItCouldNotSearch(t *testing.T) {
 	s := newSandbox(t)
 	s.write("notes.md", "The heron nests beside the weir.")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
-	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -118,34 +117,21 @@ func quotable(passage string) string {
 	return strings.TrimSpace(slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) }))
 }
 
-// try runs a declaration of the source `tried` and a citation of it, and returns the verdict.
-func (c *citer) try(ctx context.Context, value, reason, quote string) (*contracts.Citation, error) {
-	text := declaration("tried", value) + reason + "\n" + contracts.CiteStatement(quote, "tried") + "\n"
-	trial, err := c.workspace.Load(ctx, lang.NewFile("", text), contracts.Options{})
-	if err != nil || len(trial.Citations) != 1 {
-		return &contracts.Citation{Verdict: cite.Unchecked, Reason: "it cannot be written in a contract"}, err
-	}
-	return trial.Citations[0], nil
-}
-
 func declaration(name, text string) string {
 	return "remember a source called " + name + ` with "` + text + `"`
 }
 
-func (c *citer) citeFile(ctx context.Context, hit *Hit, d *document) error {
+func (c *citer) citeFile(ctx context.Context, hit *Hit, d *document) {
 	quote, source := quotable(hit.Text), meaning{path: hit.Path}
-	trial, err := c.try(ctx, "none", ` because "`+runtime.Binding{Path: hit.Path, Pin: hit.Pin}.String()+`"`, quote)
-	if err != nil {
-		return err
-	}
+	trial := c.workspace.Verify(ctx, runtime.Binding{Path: hit.Path, Pin: hit.Pin}, quote)
 	inFile := trial.Verdict.Holds() && trial.Basis == contracts.BasisFile
 	switch {
 	case !trial.Verdict.Holds() && trial.Verdict != cite.Stale:
-		hit.Note = refusal(trial)
-		return nil
+		hit.Note = refusal(trial.Verdict, trial.Reason)
+		return
 	case !inFile && c.outOfReach(hit, d):
 		hit.Note = "It cannot be cited: the file no longer says this, and the gate does not search versions this old."
-		return nil
+		return
 	case trial.Verdict == cite.Stale:
 		hit.Note = "The file has changed and no longer says this, so a citation is recorded as stale."
 	case !inFile && len(d.newer) > 0:
@@ -155,18 +141,18 @@ func (c *citer) citeFile(ctx context.Context, hit *Hit, d *document) error {
 	case trial.Passage != nil && trial.Text.Text() != d.text.Text():
 		hit.Line, hit.Page = trial.Passage.Line, trial.Passage.Page
 	}
+	hit.Path = trial.Path() // it may have been renamed
 	name, known := c.known(hit.Name, source)
 	if !known {
 		name = c.introduce(hit.Name, source)
-		binding, err := contracts.BindStatement(name, hit.Path)
+		binding, err := contracts.BindStatement(name, trial.Path())
 		if err != nil {
 			hit.Note = "It cannot be cited: " + err.Error() + "."
-			return nil
+			return
 		}
 		hit.Statements = append(hit.Statements, binding)
 	}
-	hit.ready(name, quote, trial)
-	return nil
+	hit.ready(name, quote, trial.Verdict, trial.Basis)
 }
 
 // outOfReach reports whether the gate may run out of versions before it comes to the hit's.
@@ -182,37 +168,33 @@ func (c *citer) outOfReach(hit *Hit, d *document) bool {
 	})
 }
 
-func (c *citer) citeInline(ctx context.Context, hit *Hit, d *document) error {
+func (c *citer) citeInline(hit *Hit, d *document) {
 	quote, text := quotable(hit.Text), d.text.Text()
 	name, known := c.known(hit.Name, meaning{text: text})
 	if !known {
 		text = quote // the passage is all that the session needs of the source
 	}
-	trial, err := c.try(ctx, text, "", quote)
-	if err != nil {
-		return err
-	}
-	if !trial.Verdict.Holds() {
-		hit.Note = refusal(trial)
-		return nil
+	verdict := cite.NewSource(text).FindExact(quote).Verdict
+	if !verdict.Holds() {
+		hit.Note = refusal(verdict, "")
+		return
 	}
 	if !known {
 		name = c.introduce(hit.Name, meaning{text: text})
 		hit.Statements = append(hit.Statements, declaration(name, text))
 	}
 	hit.Note = "An agent pasted this text, so a citation rests on its word."
-	hit.ready(name, quote, trial)
-	return nil
+	hit.ready(name, quote, verdict, contracts.BasisAsserted)
 }
 
-func (h *Hit) ready(source, quote string, trial *contracts.Citation) {
+func (h *Hit) ready(source, quote string, verdict cite.Verdict, basis contracts.Basis) {
 	h.Statements = append(h.Statements, contracts.CiteStatement(quote, source))
-	h.Verdict, h.Basis = trial.Verdict, trial.Basis
+	h.Verdict, h.Basis = verdict, basis
 }
 
-func refusal(trial *contracts.Citation) string {
-	if trial.Reason != "" {
-		return "It cannot be cited: " + trial.Reason + "."
+func refusal(verdict cite.Verdict, reason string) string {
+	if reason != "" {
+		return "It cannot be cited: " + reason + "."
 	}
-	return "It cannot be cited as it stands: the gate would find it " + string(trial.Verdict) + "."
+	return "It cannot be cited as it stands: the gate would find it " + string(verdict) + "."
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/recall/rank"
@@ -88,37 +89,58 @@ func Search(ctx context.Context, w *contracts.Workspace, query Query) (*Result, 
 	}
 	r := &Result{Schema: "limn.recall/v1", Query: query.Words, Hits: []Hit{}, Skipped: records.skipped}
 	r.Searched.Contracts, r.Searched.Snapshots = records.contracts, records.snapshots
-	texts := make([]string, len(records.documents))
-	for i, d := range records.documents {
+	facts, texts := best(query.Words, records.facts, limit), best(query.Words, records.texts, limit)
+	if len(texts) > 0 {
+		// Facts come first, but leave a place for the best of the text.
+		facts = facts[:min(len(facts), max(1, limit-1))]
+		for i := range facts {
+			facts[i].Score += texts[0].Score
+		}
+	}
+	for _, m := range slices.Concat(facts, texts[:min(len(texts), limit-len(facts))]) {
+		switch m.Kind {
+		case kindFile:
+			citer.citeFile(ctx, &m.Hit, m.document)
+		case kindInline:
+			citer.citeInline(&m.Hit, m.document)
+		}
+		r.Hits = append(r.Hits, m.Hit)
+	}
+	return r, ctx.Err()
+}
+
+// match is a hit and the document that it is in.
+type match struct {
+	Hit
+	document *document
+}
+
+// best returns up to limit matches, best first.
+func best(words string, documents []*document, limit int) []match {
+	texts := make([]string, len(documents))
+	for i, d := range documents {
 		texts[i] = d.text.Text()
 	}
+	var matches []match
 	shown := map[*document]bool{}
-	// Several passages of one item make one hit, so more are ranked than are wanted.
-	for _, found := range rank.Passages(query.Words, texts, max(limit, limit*4)) {
-		d := records.documents[found.Document]
-		if shown[d] {
+	// Several passages of one fact make one match, so more are ranked than are wanted.
+	for _, found := range rank.Passages(words, texts, max(limit, limit*4)) {
+		d := documents[found.Document]
+		if shown[d] || len(matches) == limit {
 			continue
 		}
 		hit, passage := d.hit, d.text.Passage(found.Start, found.End)
 		hit.Score, hit.Statements = found.Score, []string{}
-		if shown[d] = hit.Text != ""; !shown[d] {
+		shown[d] = hit.Text != ""
+		if !shown[d] {
 			hit.Text = passage.Text
 		}
-		switch hit.Kind {
-		case kindFile:
+		if hit.Kind == kindFile {
 			hit.Line, hit.Page = passage.Line, passage.Page
-			err = citer.citeFile(ctx, &hit, d)
-		case kindInline:
-			err = citer.citeInline(ctx, &hit, d)
 		}
-		if err != nil {
-			return nil, err
-		}
-		if r.Hits = append(r.Hits, hit); len(r.Hits) == limit {
-			break
-		}
+		matches = append(matches, match{hit, d})
 	}
-	return r, ctx.Err()
+	return matches
 }
 
 // Text returns the hits for a person or a model to read. Statements start at the margin, so that they can be copied as they are.

@@ -21,7 +21,7 @@ type document struct {
 
 // records is everything that a project has on record.
 type records struct {
-	documents            []*document
+	facts, texts         []*document
 	contracts, snapshots int
 	skipped              []string
 
@@ -45,11 +45,10 @@ func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
 		return nil, err
 	}
 	for _, item := range slices.Backward(legacy.Items) {
-		d := &document{
-			text: cite.NewSource(item.Text + "\n" + item.Reason),
-			hit:  Hit{Kind: string(item.Kind), Text: item.Text, Reason: item.Reason, SessionID: item.From},
-		}
-		r.live[itemKey{item.Kind, item.Text}], r.documents = d, append(r.documents, d)
+		hit := Hit{Kind: string(item.Kind), Text: contracts.MaskCredentials(item.Text), Reason: contracts.MaskCredentials(item.Reason), SessionID: item.From}
+		d := &document{text: cite.NewSource(hit.Text + "\n" + hit.Reason), hit: hit}
+		r.live[itemKey{item.Kind, item.Text}] = d
+		r.facts = append(r.facts, d)
 	}
 	pins, err := w.Pinned(ctx)
 	if err != nil {
@@ -79,7 +78,7 @@ func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
 			r.skipped = append(r.skipped, fmt.Sprintf("%s as pinned at %.12s, whose snapshot is missing or damaged", pin.Path, pin.Pin))
 		}
 	}
-	r.documents = slices.Concat(r.documents, r.pasted, r.notes)
+	r.texts = slices.Concat(r.texts, r.pasted, r.notes)
 	return r, nil
 }
 
@@ -89,7 +88,7 @@ func (r *records) addFile(pin contracts.Pinned, text *cite.Source) (added bool) 
 		return false
 	}
 	r.versions[pin.Path] = append(newer, pin.Pin)
-	r.documents = append(r.documents, &document{text, Hit{Kind: kindFile, Name: pin.Name, Path: pin.Path, Pin: pin.Pin}, newer})
+	r.texts = append(r.texts, &document{text, Hit{Kind: kindFile, Name: pin.Name, Path: pin.Path, Pin: pin.Pin}, newer})
 	return true
 }
 
@@ -98,7 +97,7 @@ func (r *records) addContract(c *contracts.Contract) {
 	add := func(to *[]*document, kind, name, text string, line int) {
 		if key := [2]string{kind, text}; !r.seen[key] {
 			r.seen[key] = true
-			*to = append(*to, &document{text: cite.NewSource(text), hit: Hit{Kind: kind, Name: name, Path: c.File.Name, Line: line, SessionID: c.SessionID}})
+			*to = append(*to, &document{text: masked(cite.NewSource(text)), hit: Hit{Kind: kind, Name: name, Path: c.File.Name, Line: line, SessionID: c.SessionID}})
 		}
 	}
 	for _, item := range c.Items {
@@ -117,7 +116,7 @@ func (r *records) addContract(c *contracts.Contract) {
 		case r.versions[b.Path] == nil:
 			// A contract that was saved or imported, not gated, left no snapshot.
 			if reading := c.Read(source); reading.Text != nil {
-				r.addFile(contracts.Pinned{Name: source.Name, Path: b.Path, Pin: reading.Hash}, reading.Text)
+				r.addFile(contracts.Pinned{Name: source.Name, Path: b.Path, Pin: reading.Hash}, masked(reading.Text))
 			} else if !contracts.IsStatusWord(value) {
 				add(&r.notes, kindExcerpt, source.Name, value, source.Line)
 			}
@@ -151,4 +150,13 @@ func lineOf(c *contracts.Contract, s *runtime.Symbol) int {
 		return 0
 	}
 	return c.File.Position(s.Origin.Start).Line
+}
+
+// masked returns a text with its credentials overwritten.
+func masked(source *cite.Source) *cite.Source {
+	text := contracts.MaskCredentials(source.Text())
+	if source.Passage(0, 0).Page > 0 {
+		return cite.NewPagedSource(text)
+	}
+	return cite.NewSource(text)
 }
