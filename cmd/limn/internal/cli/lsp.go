@@ -10,6 +10,7 @@ import (
 
 func (a *app) lspCommand() *cobra.Command {
 	var flags unattendedFlags
+	var editor int
 	cmd := &cobra.Command{
 		Use:   "lsp",
 		Short: "Serve an editor on stdin and stdout",
@@ -25,11 +26,12 @@ definition, symbols and formatting. An editor starts this; examples/editors has 
 			if err != nil {
 				return err
 			}
-			config := lsp.Config{Root: a.root, Dir: w.Root, Options: options, Version: Version(), Log: os.Stderr}
+			config := lsp.Config{Root: a.root, Dir: w.Root, Options: options, Version: Version(), Log: os.Stderr, Editor: editor}
 			return failure(lsp.Serve(cmd.Context(), a.stdin, os.Stdout, config))
 		},
 	}
 	flags.register(cmd)
 	cmd.Flags().Bool("stdio", true, "accepted because many editors pass it; there is no other transport")
+	cmd.Flags().IntVar(&editor, "clientProcessId", 0, "exit when the process with this `id` has ended")
 	return cmd
 }

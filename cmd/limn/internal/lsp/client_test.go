@@ -17,6 +17,7 @@ import (
 type client struct {
 	t         *testing.T
 	root, uri string
+	abilities string // as JSON
 	stream    *stream
 	incoming  chan message
 	published []publishParams
@@ -33,6 +34,12 @@ type message struct {
 	Error  *struct{ Code int }
 }
 
+const modernAbilities = `{"textDocument": {
+	"hover": {"contentFormat": ["markdown", "plaintext"]},
+	"codeAction": {"codeActionLiteralSupport": {}},
+	"completion": {"completionItemKind": {"valueSet": [1]}},
+	"documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": {"valueSet": [1]}}}}`
+
 type object = map[string]any
 
 // connect starts a server in a new project, whose folder needs escaping in a URI.
@@ -46,6 +53,7 @@ func connect(t *testing.T, runLimit time.Duration) *client {
 	if err := os.Mkdir(c.root, 0o755); err != nil {
 		t.Fatal(err)
 	}
+	c.abilities = modernAbilities
 	c.uri = uriOf(filepath.Join(c.root, "a.limn"))
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
@@ -76,7 +84,7 @@ func edit(t *testing.T, text string) *client {
 }
 
 func (c *client) open(text string) {
-	c.call("initialize", object{"rootUri": uriOf(c.root)})
+	c.call("initialize", object{"rootUri": uriOf(c.root), "capabilities": json.RawMessage(c.abilities)})
 	c.notify("textDocument/didOpen", object{"textDocument": object{"uri": c.uri, "version": 0, "text": text}})
 }
 

@@ -12,6 +12,9 @@ import (
 func (v *view) complete(at position) []completionItem {
 	offset := v.text.offset(at)
 	before := v.text.content[v.text.starts[v.text.position(offset).Line]:offset]
+	if path, ok := boundPathAtEnd(before); ok {
+		return v.completePath(".", path, offset)
+	}
 	typed := before[strings.LastIndexAny(before, " \t:\",")+1:]
 	replaced := v.text.rangeOf(lang.Span{Start: int32(offset - len(typed)), End: int32(offset)})
 	before = before[:len(before)-len(typed)]

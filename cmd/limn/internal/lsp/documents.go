@@ -26,6 +26,7 @@ type snapshot struct {
 	file      *lang.File
 	workspace *contracts.Workspace
 	options   contracts.Options
+	client    abilities
 
 	cancel context.CancelFunc
 	done   chan struct{} // closed once result is final
@@ -124,6 +125,7 @@ func (s *server) start(ctx context.Context, conn *jsonrpc2.Conn, next *snapshot)
 	}
 	run, cancel := context.WithTimeout(ctx, s.RunLimit)
 	next.file, next.options = lang.NewFile(next.uri, next.text.content), s.Options
+	next.client = s.client
 	next.cancel, next.done = cancel, make(chan struct{})
 	s.documents[next.uri] = next
 	go func() {

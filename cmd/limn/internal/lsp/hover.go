@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -20,20 +18,20 @@ const (
 )
 
 func (v *view) hover(at position) *hover {
-	s := v.subjectAt(at)
+	s, f := v.subjectAt(at), v.client.hoverFormat()
 	var text string
 	span := s.name.Span
 	if s.name.Text != "" && v.contract != nil {
-		text = v.describeName(s)
+		text = v.describeName(s, f)
 	}
 	if text == "" && s.citation != nil {
-		text, span = describeCitation(s.citation), s.statement.Span
+		text, span = describeCitation(s.citation, f), s.statement.Span
 	}
 	if text == "" && s.statement != nil {
 		for _, form := range v.vocabulary.Forms() {
 			span = lang.Span{Start: s.statement.Start, End: min(s.statement.End, s.statement.Start+int32(len(form.Verb)))}
 			if touches(span, s.offset) && strings.EqualFold(v.file.Slice(span), form.Verb) {
-				text = fenced(form.Usage)
+				text = f.fenced(form.Usage)
 				break
 			}
 		}
@@ -41,10 +39,10 @@ func (v *view) hover(at position) *hover {
 	if text == "" {
 		return nil
 	}
-	return &hover{markup{"markdown", text}, v.text.rangeOf(span)}
+	return &hover{markup{string(f), text}, v.text.rangeOf(span)}
 }
 
-func (v *view) describeName(s subject) string {
+func (v *view) describeName(s subject, f format) string {
 	// The symbol that the name stands for here, which a later line may replace.
 	var symbol *runtime.Symbol
 	for _, e := range v.contract.Events {
@@ -58,22 +56,22 @@ func (v *view) describeName(s subject) string {
 		return ""
 	}
 	kind := strings.ReplaceAll(string(symbol.Type), "_", " ")
-	text := "**" + plain(symbol.Name) + "**: " + plain(cmp.Or(symbol.Descriptor, kind))
+	text := f.bold(symbol.Name) + ": " + f.plain(cmp.Or(symbol.Descriptor, kind))
 	if symbol.Binding != nil {
-		text += ", bound to " + plain(symbol.Binding.Path)
+		text += ", bound to " + f.plain(symbol.Binding.Path)
 		switch reading := v.contract.Read(contracts.Source{Binding: symbol.Binding}); {
 		case reading.Err != nil:
-			return text + "\n\n" + plain(reading.Err.Error())
+			return text + "\n\n" + f.plain(reading.Err.Error())
 		case reading.State == contracts.Changed:
 			text += ", which has changed since it was pinned"
 			fallthrough
 		default:
-			return text + "\n\n" + fenced(clipped(reading.Text.Text()))
+			return text + "\n\n" + f.fenced(clipped(contracts.MaskCredentials(reading.Text.Text())))
 		}
 	}
-	text += "\n\n" + fenced(shownValue(symbol.Value()))
+	text += "\n\n" + f.fenced(shownValue(symbol.Value()))
 	if last != nil && last != symbol && last.Binding == nil {
-		text += "\nWhen the run ends:\n\n" + fenced(shownValue(last.Value()))
+		text += "\nWhen the run ends:\n\n" + f.fenced(shownValue(last.Value()))
 	}
 	return text
 }
@@ -94,10 +92,10 @@ func shownValue(value runtime.Value) string {
 	return strings.Join(lines, "\n")
 }
 
-func describeCitation(c *contracts.Citation) string {
-	text := "**" + string(c.Verdict) + "** (basis: " + string(c.Basis) + ")"
+func describeCitation(c *contracts.Citation, f format) string {
+	text := f.bold(string(c.Verdict)) + " (basis: " + string(c.Basis) + ")"
 	if c.Problem != nil {
-		text += "\n\n" + plain(c.Problem.Message)
+		text += "\n\n" + f.plain(c.Problem.Message)
 	}
 	passage := shownPassage(c)
 	if passage == nil || c.Text == nil {
@@ -109,13 +107,13 @@ func describeCitation(c *contracts.Citation) string {
 	}
 	switch {
 	case c.Path() == "":
-		place += "the pasted text of " + plain(c.Source)
+		place += "the pasted text of " + f.plain(c.Source)
 	case passage.Page > 0:
-		place += fmt.Sprintf("%s, page %d", plain(c.Path()), passage.Page)
+		place += fmt.Sprintf("%s, page %d", f.plain(c.Path()), passage.Page)
 	default:
-		place += fmt.Sprintf("%s, line %d", plain(c.Path()), passage.Line)
+		place += fmt.Sprintf("%s, line %d", f.plain(c.Path()), passage.Line)
 	}
-	return text + "\n\n" + place + ":\n\n" + fenced(inContext(c.Text.Text(), passage))
+	return text + "\n\n" + place + ":\n\n" + f.fenced(inContext(contracts.MaskCredentials(c.Text.Text()), passage))
 }
 
 // inContext marks a passage within the text around it.
@@ -130,37 +128,5 @@ func inContext(source string, p *cite.Passage) string {
 		}
 		after += "…"
 	}
-	return strings.ToValidUTF8(before+"⟦"+clipped(p.Text)+"⟧"+after, "")
+	return strings.ToValidUTF8(before+"⟦"+clipped(source[p.Start:p.End])+"⟧"+after, "")
 }
-
-// fenced shows text as it is. The fence is longer than any run of backticks in it.
-func fenced(text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence + "text\n" + strings.TrimRight(printable(strings.ReplaceAll(text, "\r\n", "\n")), "\n") + "\n" + fence + "\n"
-}
-
-// plain keeps text from being read as Markdown.
-func plain(text string) string {
-	var out strings.Builder
-	for _, r := range printable(clipped(text)) {
-		if strings.ContainsRune("\\`*_[]<>&~|", r) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
-
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func clipped(text string) string { return phrase.Clip(text, maxShown) }

@@ -27,8 +27,14 @@ type folder struct {
 }
 
 type initializeParams struct {
-	RootURI          string   `json:"rootUri"`
-	WorkspaceFolders []folder `json:"workspaceFolders"`
+	RootURI          string    `json:"rootUri"`
+	WorkspaceFolders []folder  `json:"workspaceFolders"`
+	ProcessID        int       `json:"processId"`
+	Capabilities     abilities `json:"capabilities"`
+}
+
+type folderChange struct {
+	Event struct{ Added, Removed []folder }
 }
 
 type initializeResult struct {
@@ -45,7 +51,9 @@ type capabilities struct {
 	PositionEncoding string            `json:"positionEncoding"`
 	Sync             syncOptions       `json:"textDocumentSync"`
 	Completion       completionOptions `json:"completionProvider"`
-	CodeAction       codeActionOptions `json:"codeActionProvider"`
+	CodeAction       any               `json:"codeActionProvider"` // codeActionOptions, or for a client without literals a bool
+	Commands         *commandOptions   `json:"executeCommandProvider,omitempty"`
+	Workspace        workspaceOptions  `json:"workspace"`
 	Hover            bool              `json:"hoverProvider"`
 	Definition       bool              `json:"definitionProvider"`
 	DocumentSymbol   bool              `json:"documentSymbolProvider"`
@@ -66,6 +74,17 @@ type completionOptions struct {
 
 type codeActionOptions struct {
 	Kinds []string `json:"codeActionKinds"`
+}
+
+type commandOptions struct {
+	Commands []string `json:"commands"`
+}
+
+type workspaceOptions struct {
+	Folders struct {
+		Supported bool `json:"supported"`
+		Notify    bool `json:"changeNotifications"`
+	} `json:"workspaceFolders"`
 }
 
 // documentParams holds the parameters of every textDocument method; each uses some.
@@ -121,15 +140,28 @@ type codeAction struct {
 	Edit        workspaceEdit `json:"edit"`
 }
 
+// command is a code action for a client that takes no literals.
+type command struct {
+	Title     string          `json:"title"`
+	Command   string          `json:"command"`
+	Arguments []workspaceEdit `json:"arguments"`
+}
+
+type applyEditParams struct {
+	Edit workspaceEdit `json:"edit"`
+}
+
 type workspaceEdit struct {
 	Changes map[string][]textEdit `json:"changes"`
 }
 
 const (
+	completeText     = 1
 	completeFunction = 3
 	completeVariable = 6
 	completeKeyword  = 14
 	completeFile     = 17
+	completeFolder   = 19
 	completeConstant = 21
 )
 
@@ -165,6 +197,13 @@ type documentSymbol struct {
 	Kind           int       `json:"kind"`
 	Range          textRange `json:"range"`
 	SelectionRange textRange `json:"selectionRange"`
+}
+
+// flatSymbol is a documentSymbol for a client that takes no hierarchy.
+type flatSymbol struct {
+	Name     string   `json:"name"`
+	Kind     int      `json:"kind"`
+	Location location `json:"location"`
 }
 
 // Error codes that the protocol adds to those of JSON-RPC.

@@ -27,6 +27,7 @@ type Config struct {
 	Options contracts.Options
 	Version string
 	Log     io.Writer
+	Editor  int // the process whose end ends the server; if zero, the client may name one
 	// RunLimit ends the run of a heavy contract. Poll is how often bound files are
 	// looked at. Zero means the default.
 	RunLimit, Poll time.Duration
@@ -49,6 +50,8 @@ type server struct {
 
 	mu         sync.Mutex
 	phase      phase
+	client     abilities
+	editor     int // a process that was running when it was named, or 0
 	folders    []string
 	documents  map[string]*snapshot            // by URI
 	workspaces map[string]*contracts.Workspace // by root
@@ -73,6 +76,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 		Config: config, log: log.New(config.Log, "limn lsp: ", 0), exit: make(chan struct{}, 1),
 		documents: map[string]*snapshot{}, workspaces: map[string]*contracts.Workspace{}, requests: map[jsonrpc2.ID]context.CancelFunc{},
 	}
+	s.watchEditor(config.Editor)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	conn := jsonrpc2.NewConn(ctx, newStream(in, out, s.log), s, jsonrpc2.SetLogger(s.log))
@@ -81,6 +85,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 	for open := true; open; {
 		select {
 		case <-poll.C:
+			open = !s.editorHasEnded()
 			s.refresh(ctx, conn)
 		case <-s.exit:
 			open = false
@@ -129,6 +134,9 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 		if err := s.notified(ctx, conn, request); err != nil {
 			s.log.Printf("%s: %v", request.Method, err)
 		}
+	case request.Method == "workspace/executeCommand":
+		// The client's answer to the edit comes through the goroutine that is here now.
+		go func() { s.reply(ctx, conn, request, nil, applyEdit(ctx, conn, request)) }()
 	default:
 		s.answer(ctx, conn, request)
 	}
@@ -144,30 +152,6 @@ func decode[P any](request *jsonrpc2.Request) (params P, err error) {
 	return params, nil
 }
 
-func (s *server) initialize(request *jsonrpc2.Request) (*initializeResult, error) {
-	params, err := decode[initializeParams](request)
-	if err != nil {
-		return nil, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, f := range append(params.WorkspaceFolders, folder{params.RootURI}) {
-		if path := pathOf(f.URI); path != "" {
-			s.folders = append(s.folders, path)
-		}
-	}
-	s.phase = serving
-	return &initializeResult{
-		ServerInfo: serverInfo{"limn", s.Version},
-		Capabilities: capabilities{
-			PositionEncoding: "utf-16",
-			Sync:             syncOptions{OpenClose: true, Change: syncIncremental, Save: true},
-			CodeAction:       codeActionOptions{[]string{kindQuickFix, kindFixAll}},
-			Hover:            true, Definition: true, DocumentSymbol: true, Formatting: true,
-		},
-	}, nil
-}
-
 func (s *server) notified(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) error {
 	switch request.Method {
 	case "$/cancelRequest":
@@ -177,6 +161,12 @@ func (s *server) notified(ctx context.Context, conn *jsonrpc2.Conn, request *jso
 		if cancel := s.requests[params.ID]; err == nil && cancel != nil {
 			cancel()
 		}
+		return err
+	case "workspace/didChangeWorkspaceFolders":
+		params, err := decode[folderChange](request)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.changeFolders(params.Event.Added, params.Event.Removed)
 		return err
 	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
 		s.refresh(ctx, conn)
@@ -203,9 +193,13 @@ type feature func(ctx context.Context, s *snapshot, params *documentParams) any
 func featureFor(method string) feature {
 	switch method {
 	case "textDocument/codeAction":
-		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.codeActions(ctx, p) }
+		return func(ctx context.Context, s *snapshot, p *documentParams) any {
+			return s.client.actions(s.codeActions(ctx, p))
+		}
 	case "textDocument/completion":
-		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.view(ctx).complete(p.Position) }
+		return func(ctx context.Context, s *snapshot, p *documentParams) any {
+			return s.client.completions(s.view(ctx).complete(p.Position))
+		}
 	case "textDocument/hover":
 		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.view(ctx).hover(p.Position) }
 	case "textDocument/definition":
@@ -213,7 +207,9 @@ func featureFor(method string) feature {
 			return s.view(ctx).definition(p.Position)
 		}
 	case "textDocument/documentSymbol":
-		return func(ctx context.Context, s *snapshot, _ *documentParams) any { return s.view(ctx).symbols() }
+		return func(ctx context.Context, s *snapshot, _ *documentParams) any {
+			return s.client.symbols(s.uri, s.view(ctx).symbols())
+		}
 	case "textDocument/formatting":
 		return func(_ context.Context, s *snapshot, _ *documentParams) any { return s.format() }
 	}
