@@ -114,9 +114,11 @@ func (w *Workspace) fileAt(ctx context.Context, b runtime.Binding) boundFile {
 	key, read := textKey{path: b.Path, given: b.Given}, source.ReadWithin
 	if b.Given {
 		read = source.ReadGiven
+	} else if w.Revision != "" && !source.IsRevision(b.Path) {
+		key.path = "git:" + w.Revision + ":" + b.Path
 	}
 	t := w.text(key, func() (*source.Text, error) {
-		text, err := read(ctx, w.Root, b.Path)
+		text, err := read(ctx, w.Root, key.path)
 		return text, w.finder().Advise(ctx, w.Root, err)
 	}, w.locationOf(b.Path))
 	if t.err != nil && ctx.Err() != nil {

@@ -22,6 +22,8 @@ type Workspace struct {
 	Root string
 	// Project identifies the project. All work trees of a repository share it.
 	Project string
+	// Revision, if it is set before anything is read, is the git revision that bound files are read at.
+	Revision string
 
 	store     func() (*store, error)
 	mu        sync.Mutex

@@ -19,9 +19,13 @@ const maxRounds = 50
 // left. It returns the last check, whose File is the mended text, and
 // how many findings it mended. It writes nothing.
 func Fix(ctx context.Context, w *contracts.Workspace, f *lang.File, options contracts.Options) (*Result, int, error) {
+	return fix(f, func(f *lang.File) (*Result, error) { return Check(ctx, w, f, options) })
+}
+
+func fix(f *lang.File, check func(*lang.File) (*Result, error)) (*Result, int, error) {
 	mended := 0
 	for round := 0; ; round++ {
-		result, err := Check(ctx, w, f, options)
+		result, err := check(f)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -47,6 +51,10 @@ func safeEdits(diagnostics []lang.Diagnostic) (edits []lang.Edit, count int) {
 		rule, _ := Lookup(d.Rule)
 		switch {
 		case !rule.Fixable || len(d.Edits) == 0:
+		case d.Rule == ruleMovedLine || d.Rule == ruleRenamedPath:
+			// These cannot wait for another round, since a line that has been edited has no history.
+			edits = append(edits, d.Edits...)
+			count++
 		case d.Rule == ruleUndeclaredList:
 			if !declared[d.Edits[0]] {
 				declared[d.Edits[0]], declarations = true, append(declarations, d.Edits[0])

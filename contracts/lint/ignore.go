@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/markdown"
 	"github.com/limn-lang/limn/lang"
 )
 
 const ruleDirective = "bad-directive"
 
-// exemptions is what a file's `-- limn:` comments switch off.
+// exemptions is what a file's `limn:` comments switch off.
 type exemptions struct {
 	file     *lang.File
 	whole    []string
@@ -32,23 +33,67 @@ func readExemptions(f *lang.File) *exemptions {
 			continue
 		}
 		comment := strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(f.Slice(f.Line(n))), "-"))
-		directive, ok := strings.CutPrefix(comment, "limn:")
-		directive, _, _ = strings.Cut(directive, " --")
-		words := strings.Fields(strings.ReplaceAll(directive, ",", " "))
-		// Other comments may open with the program's name too.
-		if !ok || len(words) == 0 || !strings.HasPrefix(words[0], "ignore") && !strings.HasPrefix(words[0], "disable") {
-			continue
+		pending = e.obey(comment, n, pending)
+	}
+	return e
+}
+
+// readDocumentExemptions is readExemptions for Markdown. A comment covers its own line or,
+// if it stands alone, the next one that has text, with a fence that opens there or follows it.
+func readDocumentExemptions(f *lang.File) *exemptions {
+	e := &exemptions{file: f, byLine: map[int][]string{}}
+	if !strings.Contains(f.Text, "limn:") {
+		return e
+	}
+	var pending []string
+	cover := func(start, end int, rules []string) {
+		for n := lineOf(f, int32(start)); n <= lineOf(f, int32(max(start, end-1))); n++ {
+			e.byLine[n] = append(e.byLine[n], rules...)
 		}
-		switch words[0] {
-		case "ignore":
-			pending = e.withRules(pending, n, words[1:])
-		case "ignore-file":
-			e.whole = e.withRules(e.whole, n, words[1:])
-		default:
-			e.mistake(n, quoted(words[0])+" is not a directive", "write `ignore RULE` or `ignore-file RULE`")
+	}
+	blocks := markdown.Parse(f.Text)
+	for i, block := range blocks {
+		if block.Kind != markdown.Raw && pending != nil {
+			cover(block.Start, block.Start, pending)
+			for _, next := range blocks[i:min(i+2, len(blocks))] {
+				if next.Kind == markdown.Fence {
+					cover(next.Start, next.End, pending)
+					break
+				}
+			}
+			pending = nil
+		}
+		for _, run := range block.Runs {
+			comment, isComment := strings.CutPrefix(strings.TrimSpace(run.Text), "<!--")
+			comment, _, _ = strings.Cut(comment, "-->")
+			if isComment && block.Kind == markdown.Raw {
+				pending = e.obey(comment, lineOf(f, int32(run.Start)), pending)
+			} else if isComment && run.Kind == markdown.Tag {
+				cover(run.Start, run.Start, e.obey(comment, lineOf(f, int32(run.Start)), nil))
+			}
 		}
 	}
 	return e
+}
+
+// obey reads the comment on line n. It returns pending with any rules that the comment switches off for one line.
+func (e *exemptions) obey(comment string, n int, pending []string) []string {
+	directive, ok := strings.CutPrefix(strings.TrimSpace(comment), "limn:")
+	directive, _, _ = strings.Cut(directive, " --")
+	words := strings.Fields(strings.ReplaceAll(directive, ",", " "))
+	// Other comments may open with the program's name too.
+	if !ok || len(words) == 0 || !strings.HasPrefix(words[0], "ignore") && !strings.HasPrefix(words[0], "disable") {
+		return pending
+	}
+	switch words[0] {
+	case "ignore":
+		return e.withRules(pending, n, words[1:])
+	case "ignore-file":
+		e.whole = e.withRules(e.whole, n, words[1:])
+	default:
+		e.mistake(n, quoted(words[0])+" is not a directive", "write `ignore RULE` or `ignore-file RULE`")
+	}
+	return pending
 }
 
 // withRules adds the names on line n to rules, and notes those that name no rule.
@@ -95,6 +140,9 @@ func (e *exemptions) mistake(n int, message, hint string) {
 
 // hides reports whether d is switched off. An error never is, since it still fails the run.
 func (e *exemptions) hides(d lang.Diagnostic) bool {
-	return d.Severity != lang.SeverityError &&
-		(slices.Contains(e.whole, d.Rule) || slices.Contains(e.byLine[lineOf(e.file, d.Span.Start)], d.Rule))
+	return d.Severity != lang.SeverityError && e.covers(d)
+}
+
+func (e *exemptions) covers(d lang.Diagnostic) bool {
+	return slices.Contains(e.whole, d.Rule) || slices.Contains(e.byLine[lineOf(e.file, d.Span.Start)], d.Rule)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/internal/secret"
+	"github.com/limn-lang/limn/contracts/prose"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/pack"
@@ -25,6 +26,7 @@ type Result struct {
 	File        *lang.File
 	Contract    *contracts.Contract // nil if the run did more than a Contract can keep
 	Diagnostics []lang.Diagnostic   // in the order of the text
+	Claims      []prose.Claim       // its citations and, in Markdown, what the prose says about files
 }
 
 // Check runs f and applies every rule. The error is for packs that conflict, or a ctx that ended.
@@ -81,7 +83,7 @@ func newResult(f *lang.File, c *contracts.Contract, found []lang.Diagnostic) *Re
 	exempt := readExemptions(f)
 	found = slices.DeleteFunc(append(found, exempt.mistakes...), exempt.hides)
 	slices.SortStableFunc(found, func(a, b lang.Diagnostic) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return &Result{f, c, found}
+	return &Result{File: f, Contract: c, Diagnostics: found, Claims: citationClaims(c)}
 }
 
 // pass is one contract, indexed for the rules.

@@ -39,7 +39,7 @@ type Rule struct {
 }
 
 var catalogue = sync.OnceValue(func() []Rule {
-	rules := slices.Concat(syntaxErrors(), runErrors(), gateRules(), evidenceRules(), recordRules(), quirkRules())
+	rules := slices.Concat(syntaxErrors(), runErrors(), gateRules(), evidenceRules(), recordRules(), quirkRules(), proseRules())
 	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.Name, b.Name) })
 	return rules
 })
@@ -61,7 +61,7 @@ func Lookup(name string) (Rule, bool) {
 func (r Rule) Markdown() string {
 	text := r.Summary + " " + r.Why + "\n"
 	if r.Avoid != "" {
-		text += "\nAvoid:\n\n```limn\n" + r.Avoid + "```\n\nPrefer:\n\n```limn\n" + r.Prefer + "```\n"
+		text += "\nAvoid:\n\n```liminate\n" + r.Avoid + "```\n\nPrefer:\n\n```liminate\n" + r.Prefer + "```\n"
 	}
 	return text
 }

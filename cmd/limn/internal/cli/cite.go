@@ -28,6 +28,7 @@ func (a *app) citeCommand() *cobra.Command {
 		Use:   "cite [FILE...]",
 		Short: "Check quotations against their real sources",
 		Long: `Check every citation in the given contracts, folders or sessions, by default the newest.
+In Markdown, check also the quotations that the prose attributes to a file.
 With --quote and --in, check a quotation against any file. Repeat them to check
 several: in pairs, or many of one against one of the other. All must hold.`,
 		Example: `  limn cite contract.limn
@@ -91,6 +92,9 @@ func (a *app) cite(ctx context.Context, paths []string, flags *citeFlags) error 
 			f, err := a.read(path)
 			if err != nil {
 				return checked{}, err
+			}
+			if isMarkdown(path, f) {
+				return flags.checkMarkdown(ctx, w, path, f, options)
 			}
 			c, err := w.Load(ctx, f, options)
 			if err != nil {

@@ -13,7 +13,7 @@ func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "explain [RULE]",
 		Short:   "Describe a rule, or list them all",
-		Long:    "Say what a rule finds and why it matters, with a contract to avoid and one to prefer.\nEvery diagnostic ends with its rule's name in brackets.",
+		Long:    "Say what a rule finds and why it matters, and for contracts what to avoid and what to prefer.\nEvery diagnostic ends with its rule's name in brackets.",
 		Example: "  limn explain erased-list",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
@@ -43,7 +43,7 @@ func (a *app) explainCommand() *cobra.Command {
 func (a *app) explain(rule lint.Rule) {
 	fix := ""
 	if rule.Fixable {
-		fix = "; `limn lint --fix` mends it where that is safe"
+		fix = "; `--fix` mends it where that is safe"
 	}
 	a.say("%s (%s%s)\n\n%s", rule.Name, rule.Severity, fix, rule.Summary)
 	for _, section := range [...][2]string{{"Avoid", rule.Avoid}, {"Prefer", rule.Prefer}, {"Why", wrapped(rule.Why, 76)}} {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -70,6 +71,9 @@ func (a *app) format(paths []string, flags *fmtFlags) error {
 	formatFile := func(path string) (one formatted, err error) {
 		if one.file, err = a.read(path); err != nil {
 			return one, err
+		}
+		if isMarkdown(path, one.file) {
+			return one, fmt.Errorf("%s is Markdown, and only a contract can be formatted", one.file.Name)
 		}
 		if one.text = lang.Format(one.file, pack.Vocabulary(options.Packs...)); flags.write && one.text != one.file.Text {
 			err = lint.Rewrite(path, one.file, one.text)

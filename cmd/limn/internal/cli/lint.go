@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +14,7 @@ import (
 	"github.com/limn-lang/limn/cmd/limn/internal/findings"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/lint"
-	"github.com/limn-lang/limn/contracts/safefile"
+	"github.com/limn-lang/limn/contracts/prose"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 )
@@ -45,7 +44,6 @@ type lintFlags struct {
 
 func (a *app) lintCommand() *cobra.Command {
 	var flags lintFlags
-	formats := []string{"text", "json", "sarif", "github"}
 	cmd := &cobra.Command{
 		Use:   "lint PATH...",
 		Short: "Find mistakes and unbacked claims in contracts",
@@ -57,30 +55,49 @@ and gives exit code 1. "limn explain RULE" describes a rule, and the comment
   limn lint . --format sarif > limn.sarif`,
 		ValidArgsFunction: contractFiles,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if flags.json && !cmd.Flags().Changed("format") {
-				flags.format = "json"
-			}
-			switch {
-			case len(paths) == 0:
+			if len(paths) == 0 {
 				return errors.New("name the contracts or folders to check, as in `limn lint .`")
-			case !slices.Contains(formats, flags.format):
-				return fmt.Errorf("--format takes text, json, sarif or github, not %q", flags.format)
-			case flags.json && flags.format != "json":
-				return errors.New("--json and --format contradict each other")
-			case flags.format != "text" && (flags.diff || flags.fix && slices.Contains(paths, "-")):
-				return fmt.Errorf("the fixes and the %s report cannot both go to stdout", flags.format)
 			}
-			return a.lint(cmd.Context(), paths, &flags)
+			if err := flags.validate(cmd, paths); err != nil {
+				return err
+			}
+			files, problems := contractsIn(paths)
+			return a.lint(cmd.Context(), files, problems, nil, &flags)
 		},
 	}
 	flags.register(cmd)
+	return cmd
+}
+
+func reportFormats() []string { return []string{"text", "json", "sarif", "github"} }
+
+func (flags *lintFlags) register(cmd *cobra.Command) {
+	flags.unattendedFlags.register(cmd)
 	cmd.Flags().BoolVar(&flags.fix, "fix", false, "make the safe fixes, and report what is left")
 	cmd.Flags().BoolVar(&flags.diff, "diff", false, "print the safe fixes as a diff, and write nothing")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringVar(&flags.format, "format", "text", "the report's `format`: text, json, sarif or github")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "the same as --format json")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	return cmd
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(reportFormats(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+func (flags *lintFlags) validate(cmd *cobra.Command, paths []string) error {
+	if flags.json && !cmd.Flags().Changed("format") {
+		flags.format = "json"
+	}
+	switch {
+	case !slices.Contains(reportFormats(), flags.format):
+		return fmt.Errorf("--format takes text, json, sarif or github, not %q", flags.format)
+	case flags.json && flags.format != "json":
+		return errors.New("--json and --format contradict each other")
+	case flags.format != "text" && flags.fixesToStdout(paths):
+		return fmt.Errorf("the fixes and the %s report cannot both go to stdout", flags.format)
+	}
+	return nil
+}
+
+func (flags *lintFlags) fixesToStdout(paths []string) bool {
+	return flags.diff || flags.fix && slices.Contains(paths, "-")
 }
 
 // linted is the outcome for one file.
@@ -88,11 +105,13 @@ type linted struct {
 	path     string
 	file     *lang.File // what the findings are about
 	findings []findings.Finding
+	claims   []findings.Claim
 	fixed    string // the text after fixing
 	mended   int
 }
 
-func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error {
+// lint checks files and prints the report. problems are from finding them. claims is nil for `limn lint`, which leaves prose alone.
+func (a *app) lint(ctx context.Context, files []string, problems []error, claims *prose.Checker, flags *lintFlags) error {
 	options, err := a.unattendedOptions(&flags.unattendedFlags)
 	if err != nil {
 		return err
@@ -101,22 +120,28 @@ func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error 
 	if err != nil {
 		return err
 	}
-	all := findings.Report{Strict: flags.strict, Version: Version(), Time: time.Now()}
+	all := findings.Report{Strict: flags.strict, Version: Version(), Time: time.Now(), ListsClaims: claims != nil}
 	unreadable := func(err error) {
 		a.note("%v", err)
 		all.Unreadable = append(all.Unreadable, err.Error())
 	}
-	files, problems := contractsIn(paths)
 	for _, err := range problems {
 		unreadable(err)
 	}
-	mended, stdoutTaken := 0, flags.diff || flags.fix && slices.Contains(paths, "-")
-	for one, err := range eachFile(files, func(path string) (*linted, error) { return a.lintFile(ctx, w, path, options, flags) }) {
+	mended := 0
+	count := a.newProgress(len(files))
+	for one, err := range eachFile(files, func(path string) (*linted, error) { return a.lintFile(ctx, w, path, claims, options, flags) }) {
+		if err != nil || len(one.findings) > 0 || one.path == "-" {
+			count.clear()
+		}
 		if err != nil {
 			unreadable(err)
 			continue
 		}
-		all.Files, all.Findings, mended = all.Files+1, append(all.Findings, one.findings...), mended+one.mended
+		all.Files++
+		all.Findings = append(all.Findings, one.findings...)
+		all.Claims = append(all.Claims, one.claims...)
+		mended += one.mended
 		if flags.diff {
 			a.printDiff(one.file, one.fixed)
 		} else if flags.fix && one.path == "-" {
@@ -127,7 +152,9 @@ func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error 
 				a.diagnostics.Diagnostic(one.file, one.findings[i].Diagnostic)
 			}
 		}
+		count.step()
 	}
+	count.clear()
 	switch {
 	case flags.format == "json":
 		err = all.JSON(a.out, os.Getenv)
@@ -135,7 +162,7 @@ func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error 
 		err = all.SARIF(a.out)
 	case flags.format == "github":
 		err = all.GitHub(a.out)
-	case !stdoutTaken && (all.Files > 0 || all.Unreadable == nil):
+	case !flags.fixesToStdout(files) && (all.Files > 0 || all.Unreadable == nil):
 		a.say("%s", lintSummary(&all, mended))
 	}
 	switch {
@@ -147,21 +174,28 @@ func (a *app) lint(ctx context.Context, paths []string, flags *lintFlags) error 
 	return failedIf(all.Failed() || flags.diff && mended > 0)
 }
 
-func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string, options contracts.Options, flags *lintFlags) (*linted, error) {
+func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string, claims *prose.Checker, options contracts.Options, flags *lintFlags) (*linted, error) {
 	f, err := a.read(path)
 	if err != nil {
 		return nil, err
 	}
 	one := &linted{path: path}
+	check := func() (*lint.Result, error) { return lint.Check(ctx, w, f, options) }
+	fix := func() (*lint.Result, int, error) { return lint.Fix(ctx, w, f, options) }
+	if isMarkdown(path, f) || claims != nil && !isContract(path) && !looksLikeContract(f) {
+		document := lint.Document{File: f, Path: documentPath(w, path), Claims: claims}
+		check = func() (*lint.Result, error) { return lint.CheckDocument(ctx, w, document, options) }
+		fix = func() (*lint.Result, int, error) { return lint.FixDocument(ctx, w, document, options) }
+	}
 	var result *lint.Result
 	if flags.fix || flags.diff {
-		if result, one.mended, err = lint.Fix(ctx, w, f, options); err == nil {
+		if result, one.mended, err = fix(); err == nil {
 			one.fixed = result.File.Text
 		}
 	}
 	// A diff leaves the file as it is, so its findings are those that stand.
 	if err == nil && (result == nil || flags.diff && one.mended > 0) {
-		result, err = lint.Check(ctx, w, f, options)
+		result, err = check()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
@@ -173,12 +207,12 @@ func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string,
 				return nil, err
 			}
 		}
-		name = safefile.Resolve(path)
-		if inside, err := filepath.Rel(w.Root, name); err == nil && filepath.IsLocal(inside) {
-			name = inside
-		}
+		name = nameFromRoot(w, path)
 	}
-	one.file, one.findings = result.File, findings.Of(filepath.ToSlash(name), result)
+	one.file, one.findings = result.File, findings.Of(name, result)
+	if claims != nil {
+		one.claims = findings.ClaimsOf(name, result)
+	}
 	return one, nil
 }
 
@@ -194,7 +228,7 @@ func lintSummary(all *findings.Report, mended int) string {
 	}
 	summary := phrase.Count(all.Files, "file") + ": " + strings.Join(parts, ", ")
 	if mended > 0 {
-		return fmt.Sprintf("%s; %d fixed", summary, mended)
+		summary += fmt.Sprintf("; %d fixed", mended)
 	}
 	mendable := 0
 	for i := range all.Findings {
@@ -202,8 +236,12 @@ func lintSummary(all *findings.Report, mended int) string {
 			mendable++
 		}
 	}
-	if mendable > 0 {
+	if mendable > 0 && mended == 0 {
 		summary += fmt.Sprintf("; --fix mends %d", mendable)
+	}
+	if all.ListsClaims {
+		n := all.CountClaims()
+		summary += fmt.Sprintf("\n%s: %d held, %d failed, %d could not be checked", phrase.Count(len(all.Claims), "claim"), n.Held, n.Failed, n.Unchecked)
 	}
 	return summary
 }

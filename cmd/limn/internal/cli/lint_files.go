@@ -10,13 +10,53 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/prose"
 	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
 )
 
-// contractsIn replaces each folder among paths by the contracts below it, and
-// drops repeats. A link inside a folder is not followed, since it may lead anywhere.
+func isContract(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), ".limn") && !strings.HasPrefix(filepath.Base(path), "._")
+}
+
+// isMarkdown reports whether a file is Markdown: by its name, or failing that by having a fence.
+func isMarkdown(path string, f *lang.File) bool {
+	return prose.IsMarkdown(path) || !isContract(path) && contracts.Fences(f.Text) != nil
+}
+
+// looksLikeContract reports whether a text with no telling name opens as a contract does.
+func looksLikeContract(f *lang.File) bool {
+	for word := range strings.FieldsSeq(f.Text) {
+		return word == "about" || word == "remember" || word == "--"
+	}
+	return false
+}
+
+// nameFromRoot returns a path with slashes: from the project root if it is inside it, and otherwise absolute.
+func nameFromRoot(w *contracts.Workspace, path string) string {
+	name := safefile.Resolve(path)
+	if inside, err := filepath.Rel(w.Root, name); err == nil && filepath.IsLocal(inside) {
+		name = inside
+	}
+	return filepath.ToSlash(name)
+}
+
+// documentPath is nameFromRoot, but "" for stdin and for a file outside the project.
+func documentPath(w *contracts.Workspace, path string) string {
+	if name := nameFromRoot(w, path); path != "-" && filepath.IsLocal(name) {
+		return name
+	}
+	return ""
+}
+
 func contractsIn(paths []string) (files []string, problems []error) {
+	return filesIn(paths, isContract)
+}
+
+// filesIn replaces each folder among paths by the wanted files below it, and
+// drops repeats. A link inside a folder is not followed, since it may lead anywhere.
+func filesIn(paths []string, wanted func(path string) bool) (files []string, problems []error) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if identity := safefile.Resolve(path); !seen[identity] {
@@ -35,7 +75,7 @@ func contractsIn(paths []string) (files []string, problems []error) {
 				problems = append(problems, err)
 			case entry.IsDir() && path != top && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 				return filepath.SkipDir
-			case entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(path), ".limn") && !strings.HasPrefix(entry.Name(), "._"):
+			case entry.Type().IsRegular() && wanted(path):
 				add(path)
 			}
 			return nil

@@ -84,6 +84,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 		}
 	}
 	group("Start here",
+		a.checkCommand(),
 		a.runCommand(),
 		a.citeCommand(),
 		a.installCommand(),
@@ -126,7 +127,6 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 	root.AddCommand(
 		unsupported("build", "making standalone executables"),
 		unsupported("inspect", "reading standalone executables"),
-		unsupported("check", "the solver-based checker"),
 	)
 }
 

@@ -25,6 +25,9 @@ type Report struct {
 	Strict     bool
 	Version    string // limn's
 	Time       time.Time
+
+	ListsClaims bool // it is the report of `limn check`
+	Claims      []Claim
 }
 
 // Finding is a diagnostic that no longer needs its contract.

@@ -21,6 +21,7 @@ type document struct {
 	Source        origin        `json:"source"`
 	Configuration configuration `json:"configuration"`
 	Findings      []entry       `json:"findings"`
+	Claims        []Claim       `json:"claims,omitzero"`
 	Unreadable    []string      `json:"unreadable,omitempty"`
 	Summary       summary       `json:"summary"`
 }
@@ -72,7 +73,8 @@ type summary struct {
 		Warning int `json:"warning"`
 		Hint    int `json:"hint"`
 	} `json:"by_severity"`
-	Files int `json:"files_checked"`
+	Files  int    `json:"files_checked"`
+	Claims *Tally `json:"claims,omitempty"`
 }
 
 // JSON writes r as limn.lint/v1. getenv tells it which GitHub Actions run this is, if any.
@@ -88,6 +90,9 @@ func (r *Report) JSON(w io.Writer, getenv func(string) string) error {
 	}
 	if id, err := strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64); err == nil {
 		doc.Source = origin{doc.Source.CheckName, getenv("GITHUB_WORKFLOW"), id, getenv("GITHUB_REPOSITORY"), getenv("GITHUB_SHA")}
+	}
+	if r.ListsClaims {
+		doc.Claims, doc.Summary.Claims = append([]Claim{}, r.Claims...), new(r.CountClaims())
 	}
 	counts := &doc.Summary.BySeverity
 	counts.Error, counts.Warning, counts.Hint = r.Count(lang.SeverityError), r.Count(lang.SeverityWarning), r.Count(lang.SeverityHint)

@@ -1,13 +1,16 @@
 package findings
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/contracts/lint"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 type sarifLog struct {
@@ -22,6 +25,7 @@ type sarifRun struct {
 	} `json:"tool"`
 	Invocations []sarifInvocation `json:"invocations"`
 	ColumnKind  string            `json:"columnKind"`
+	LineEnds    []string          `json:"newlineSequences"`
 	Results     []sarifResult     `json:"results"`
 }
 
@@ -107,11 +111,19 @@ func (r *Report) SARIF(w io.Writer) error {
 	for _, why := range r.Unreadable {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifMessage(why)})
 	}
-	run := sarifRun{Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: make([]sarifResult, len(r.Findings))}
+	kept := gravest(r.Findings)
+	if left := len(r.Findings) - len(kept); left > 0 {
+		why := fmt.Sprintf("The %d least severe findings are left out, to keep within GitHub's limit. --format json has them all.", left)
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifMessage(why)})
+	}
+	run := sarifRun{
+		Invocations: []sarifInvocation{invocation}, ColumnKind: "unicodeCodePoints", Results: make([]sarifResult, len(kept)),
+		LineEnds: []string{"\r\n", "\n", "\r", "\v", "\f", "\x1c", "\x1d", "\x1e", "\u0085", "\u2028", "\u2029"},
+	}
 	used := map[string]bool{}
-	for i := range r.Findings {
-		run.Results[i] = sarifResultOf(&r.Findings[i])
-		used[r.Findings[i].Rule] = true
+	for i := range kept {
+		run.Results[i] = sarifResultOf(&kept[i])
+		used[kept[i].Rule] = true
 	}
 	run.Tool.Driver = sarifDriver{Name: "limn", Version: r.Version, Rules: []sarifRule{}}
 	for _, rule := range lint.Rules() {
@@ -127,6 +139,24 @@ func (r *Report) SARIF(w io.Writer) error {
 	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
+// GitHub refuses a run with more results than this, or a file of over 10 MB when
+// compressed, which so many results stay under if their messages are bounded.
+const (
+	mostResults    = 25_000
+	longestMessage = 1000
+)
+
+// gravest returns the findings that a SARIF run has room for.
+func gravest(findings []Finding) []Finding {
+	if len(findings) <= mostResults {
+		return findings
+	}
+	order := []lang.Severity{lang.SeverityError, lang.SeverityWarning, lang.SeverityHint}
+	sorted := slices.Clone(findings)
+	slices.SortStableFunc(sorted, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
+	return sorted[:mostResults]
+}
+
 func sarifResultOf(f *Finding) sarifResult {
 	uri := url.URL{Path: f.Path}
 	if filepath.IsAbs(filepath.FromSlash(f.Path)) {
@@ -134,7 +164,7 @@ func sarifResultOf(f *Finding) sarifResult {
 	}
 	artifact := sarifArtifact{uri.String()}
 	result := sarifResult{
-		RuleID: f.Rule, Level: sarifLevel(f.Severity), Message: sarifMessage(f.text()),
+		RuleID: f.Rule, Level: sarifLevel(f.Severity), Message: sarifMessage(phrase.Clip(f.text(), longestMessage)),
 		Locations: []sarifLocation{{sarifPlace{artifact, region(f.Start, f.End)}}},
 	}
 	result.Fingerprints.Key = f.Key

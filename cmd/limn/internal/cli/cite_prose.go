@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/contracts/prose"
+	"github.com/limn-lang/limn/lang"
+)
+
+// checkMarkdown checks the citations in a document, and the quotations that its prose attributes to files.
+func (flags *citeFlags) checkMarkdown(ctx context.Context, w *contracts.Workspace, path string, f *lang.File, options contracts.Options) (checked, error) {
+	statements := f
+	if slices.ContainsFunc(contracts.Fences(f.Text), func(fence contracts.Fence) bool { return fence.Tag == "limn" || fence.Tag == "liminate" }) {
+		statements = lang.NewFile(f.Name, contracts.Statements(f).Text+strings.Repeat("\n", f.Lines()))
+	}
+	c, err := w.Load(ctx, statements, options)
+	if err != nil {
+		return checked{}, fmt.Errorf("%s: %w", path, err)
+	}
+	one := flags.checkContract(c)
+	one.contract = nil // the prose is no contract, and is not held to run
+	claims, err := prose.NewChecker(ctx, w.Root, prose.Options{})
+	if err != nil {
+		return checked{}, err
+	}
+	defer claims.Close()
+	result, err := lint.CheckDocument(ctx, w, lint.Document{File: f, Path: documentPath(w, path), Claims: claims}, options)
+	if err != nil {
+		return checked{}, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, claim := range result.Claims {
+		if claim.Kind != prose.Quotation || claim.Verdict == prose.Unchecked {
+			continue
+		}
+		citation := w.CheckQuotes(ctx, []string{claim.Text}, fromHere(filepath.Join(w.Root, claim.Path)))[0]
+		if claim.Verdict == prose.Held && !citation.Verdict.Holds() {
+			continue // a dated note, which held at its own commit
+		}
+		citation.Line = f.Position(claim.Span.Start).Line
+		findings := flags.CheckCitation(citation)
+		for i := range findings {
+			findings[i].Span = statements.Line(citation.Line)
+		}
+		inDoubt := !slices.ContainsFunc(claim.Findings, func(d lang.Diagnostic) bool { return d.Severity == lang.SeverityError })
+		if len(findings) > 0 && inDoubt && !flags.Strict {
+			findings[0].Severity = lang.SeverityWarning
+		}
+		one.citations = append(one.citations, citation)
+		one.findings = append(one.findings, findings...)
+	}
+	slices.SortStableFunc(one.citations, func(a, b *contracts.Citation) int { return a.Line - b.Line })
+	return one, nil
+}

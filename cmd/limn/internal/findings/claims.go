@@ -1,0 +1,57 @@
+package findings
+
+import (
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/contracts/prose"
+	"github.com/limn-lang/limn/lang"
+)
+
+// Claim is a claim that no longer needs its document.
+type Claim struct {
+	Kind    prose.Kind    `json:"kind"`
+	Verdict prose.Verdict `json:"verdict"`
+	File    string        `json:"file"`
+	lang.Position
+	Text   string   `json:"text"`
+	Target string   `json:"target,omitempty"`
+	Rules  []string `json:"codes,omitempty"`
+}
+
+// ClaimsOf resolves the claims of the file at path.
+func ClaimsOf(path string, result *lint.Result) []Claim {
+	claims := make([]Claim, len(result.Claims))
+	for i, c := range result.Claims {
+		claims[i] = Claim{
+			Kind: c.Kind, Verdict: c.Verdict, File: path, Position: result.File.Position(c.Span.Start),
+			Text: contracts.MaskCredentials(c.Text), Target: c.Path,
+		}
+		for _, d := range c.Findings {
+			claims[i].Rules = append(claims[i].Rules, d.Rule)
+		}
+	}
+	return claims
+}
+
+// Tally is how many claims have each verdict.
+type Tally struct {
+	Held      int `json:"held"`
+	Failed    int `json:"failed"`
+	Unchecked int `json:"unchecked"`
+}
+
+// CountClaims counts the report's claims by their verdicts.
+func (r *Report) CountClaims() Tally {
+	var n Tally
+	for i := range r.Claims {
+		switch r.Claims[i].Verdict {
+		case prose.Held:
+			n.Held++
+		case prose.Failed:
+			n.Failed++
+		case prose.Unchecked:
+			n.Unchecked++
+		}
+	}
+	return n
+}

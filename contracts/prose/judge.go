@@ -1,0 +1,170 @@
+package prose
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
+)
+
+// claim is a Claim, with the way to test it.
+type claim struct {
+	Claim
+	about *reference
+	test  func(*file) outcome // nil if it is enough that the file exists
+	lines *lineRange          // of a Line
+}
+
+// outcome is how a claim fares in one state of the project.
+type outcome struct {
+	verdict Verdict
+	tree    *tree
+	path    string // "" if no file has the name
+	file    *file  // nil if it was not read
+
+	// For a failure, the words that the writer must have seen for it to be excused, and the finding.
+	// That is worked out only if it is to be shown, and is nil if a closer look leaves too much doubt.
+	evidence string
+	explain  func() *lang.Diagnostic
+}
+
+func held() outcome      { return outcome{verdict: Held} }
+func unchecked() outcome { return outcome{verdict: Unchecked} }
+
+func failed(evidence string, explain func() *lang.Diagnostic) outcome {
+	return outcome{verdict: Failed, evidence: evidence, explain: explain}
+}
+
+func (o outcome) isMissing() bool { return o.path == "" }
+
+// judge decides the claims of one document.
+type judge struct {
+	*Checker
+	*document
+	written func() []string // the commit of each line
+	survey  func()
+	hinted  map[string]bool // the files whose drift has been hinted at
+	claims  []Claim
+
+	unbuilt  map[string]bool // base names of the files that the document says are yet to come, or gone
+	foreign  map[string]bool // and of those that it places in another repository
+	projects map[string]bool // the names of such repositories
+	hosts    map[string]bool // whether each hosted repository that it links to is this one
+}
+
+func newJudge(c *Checker, d *document) *judge {
+	j := &judge{Checker: c, document: d, hinted: map[string]bool{}}
+	j.unbuilt, j.foreign, j.projects, j.hosts = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	j.written = sync.OnceValue(func() []string { return c.git.blame(d.path, d.Text) })
+	j.survey = sync.OnceFunc(j.surveyReferences)
+	return j
+}
+
+// mostCandidates bounds the files that are read for a name as common as index.ts.
+const mostCandidates = 50
+
+// evaluate tests a claim in a tree. It holds if it does for any file that the reference can mean.
+func (j *judge) evaluate(c *claim, t *tree) outcome {
+	best := outcome{verdict: Failed, tree: t}
+	tried := 0
+	for name := range t.matches(c.about.path, path.Dir(j.path), c.about.linked) {
+		o := c.testIn(t, name)
+		if tried++; tried > mostCandidates {
+			o.verdict = Unchecked
+		}
+		if o.verdict != Failed {
+			if o.verdict == Held || c.lines != nil && len(c.about.anchors) == 0 || tried > mostCandidates {
+				return o
+			}
+		}
+		if best.isMissing() || best.verdict == Failed && o.verdict == Unchecked {
+			best = o
+		}
+	}
+	return best
+}
+
+func (c *claim) testIn(t *tree, name string) outcome {
+	o := held()
+	var f *file
+	if c.test != nil {
+		o = unchecked()
+		if f = t.open(name); f != nil {
+			o = c.test(f)
+		}
+	}
+	o.tree, o.path, o.file = t, name, f
+	return o
+}
+
+func (j *judge) judge(c *claim) {
+	now := j.evaluate(c, j.tree)
+	if now.isMissing() && j.needNotExist(c.about) {
+		return
+	}
+	if now.verdict == Failed || c.lines != nil && now.file != nil {
+		then, named := j.whenWritten(c)
+		if then != nil {
+			j.judgeDrift(c, *then, now)
+			return
+		}
+		if named != nil && now.verdict == Failed && !named.isMissing() {
+			now = *named
+		}
+	}
+	j.conclude(c, now, "")
+}
+
+// conclude records an outcome, unless the claim turns out to be none. note goes with a finding.
+func (j *judge) conclude(c *claim, o outcome, note string) {
+	var finding *lang.Diagnostic
+	if o.verdict == Failed {
+		j.survey()
+		switch {
+		case o.isMissing() && (c.Kind != Path && c.Kind != Line || c.about.inferred):
+			return
+		case o.isMissing():
+			if finding = j.missingPath(c.about); finding == nil {
+				return
+			}
+		case note == "" && j.isElsewhere(c.about), j.seen(o.evidence):
+		default:
+			finding = o.explain()
+		}
+		if finding == nil {
+			o.verdict = Unchecked
+		} else {
+			finding.Hint = strings.TrimSpace(finding.Hint + "\n" + note)
+		}
+	}
+	j.record(c, o, finding)
+}
+
+func (j *judge) seen(evidence string) bool { return j.options.Seen != nil && j.options.Seen(evidence) }
+
+func (j *judge) record(c *claim, o outcome, finding *lang.Diagnostic) {
+	c.Verdict, c.Path = o.verdict, o.path
+	if o.isMissing() {
+		c.Path = c.about.path
+	}
+	if finding != nil {
+		c.Findings = append(c.Findings, *finding)
+	}
+	if slices.ContainsFunc(c.Findings, func(d lang.Diagnostic) bool { return d.Severity != lang.SeverityHint }) {
+		c.Verdict = Failed
+	}
+	j.claims = append(j.claims, c.Claim)
+}
+
+// severity is that of a finding about which limn is, or is not, sure.
+func severity(sure bool) lang.Severity {
+	if sure {
+		return lang.SeverityError
+	}
+	return lang.SeverityWarning
+}
+
+func inCode(text string) string { return "`" + phrase.Clip(text, 120) + "`" }

@@ -1,0 +1,226 @@
+package prose
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/markdown"
+	"github.com/limn-lang/limn/lang"
+)
+
+// mention is code that a sentence names: in backticks, or a word that is shaped like an identifier.
+type mention struct {
+	at     span
+	text   string
+	name   string // the identifier that it is mainly about
+	isCode bool   // in backticks
+	isName bool   // it is only a name, perhaps qualified or called, and no longer expression
+}
+
+// isIdentifier reports whether text is a name, perhaps qualified.
+func isIdentifier(text string) bool {
+	parts := strings.Split(strings.NewReplacer("::", ".", "#", ".", "->", ".").Replace(text), ".")
+	return !slices.ContainsFunc(parts, func(part string) bool {
+		return part == "" || isDigit(part[0]) || strings.ContainsFunc(part, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) })
+	})
+}
+
+// isCodeShaped reports whether a word could not be English: camelCase, PascalCase or snake_case.
+func isCodeShaped(word string) bool {
+	for i := 1; i < len(word); i++ {
+		if isLower(word[i-1]) && isUpper(word[i]) || word[i] == '_' && i+1 < len(word) {
+			return true
+		}
+	}
+	return false
+}
+
+func identifiers(text string) []string {
+	all := strings.FieldsFunc(text, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) })
+	return slices.DeleteFunc(all, func(word string) bool { return isDigit(word[0]) })
+}
+
+// mentionsIn returns the code that a part of p names, apart from paths.
+func (p *passage) mentionsIn(s span) []mention {
+	var found []mention
+	references := p.referencesIn(s)
+	inReference := func(at span) bool {
+		return slices.ContainsFunc(references, func(r *reference) bool {
+			return r.at.start < at.end && at.start < r.at.end && (r.isFile() || strings.Contains(r.path, "/"))
+		})
+	}
+	for i := s.start; i < s.end; i++ {
+		at, isCode := spanAt(p.code, i)
+		if !isCode {
+			at = span{i, i}
+			for at.end < s.end && isWordByte(p.text[at.end]) {
+				at.end++
+			}
+		}
+		i = max(i, at.end-1)
+		m := mention{at: at, text: p.slice(at), isCode: isCode}
+		called, _, isCall := strings.Cut(m.text, "(")
+		if m.text == "" || inReference(at) || !isCode && !isCodeShaped(m.text) && !strings.HasPrefix(p.text[at.end:], "()") {
+			continue
+		}
+		called = strings.TrimLeft(called, "@.")
+		m.isName = isIdentifier(called) && (!isCall || strings.Index(m.text, ")") == len(m.text)-1)
+		names := identifiers(m.text)
+		if m.isName {
+			names = identifiers(called)
+			m.name = names[len(names)-1]
+		} else if len(names) > 0 {
+			m.name = slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
+		}
+		if len(m.name) > 2 {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// tie is how closely a mention is bound to a reference.
+type tie uint8
+
+const (
+	loose  tie = iota // they are in one sentence
+	beside            // "`f` (a.go)", "a.go - `f`"
+	within            // "`f` is defined in a.go", "a.go exports `f`"
+)
+
+func kindsOfName() []string {
+	return []string{
+		"function", "method", "struct", "class", "type", "enum", "interface", "trait", "constant", "const", "variable", "field",
+		"helper", "hook", "component", "handler", "test", "macro", "property", "func", "fn", "def", "the", "a", "an",
+	}
+}
+
+func (r *reference) tieTo(m mention) tie {
+	text := r.in.text
+	if m.at.end <= r.at.start {
+		gap := text[m.at.end:r.at.start]
+		switch {
+		case strings.ContainsAny(strings.Replace(gap, "()", "", 1), ",;)→+/") || !onlyWords(gap, append(kindsOfName(), "in", "at", "is", "defined", "declared", "lives", "see")...):
+			return loose
+		case hasWord(gap, "in", "at"):
+			return within
+		}
+		return beside
+	}
+	if m.at.start < r.at.end {
+		return loose
+	}
+	gap := text[r.at.end:m.at.start]
+	if r.in.Kind == markdown.Row {
+		gap = strings.TrimLeft(gap, "`\t0123456789-–, ")
+	}
+	switch {
+	case strings.ContainsAny(gap, ",;)→+/"):
+		return loose
+	case hasWord(gap, "defines", "exports", "declares") && onlyWords(gap, append(kindsOfName(), "defines", "exports", "declares")...):
+		return within
+	case onlyWords(gap, kindsOfName()...):
+		return beside
+	}
+	return loose
+}
+
+// findNames returns the claims that a file has an identifier.
+func findNames(j *judge) []*claim {
+	var claims []*claim
+	for _, r := range j.references {
+		if !r.isFile() || r.command || r.inferred || j.isHostedElsewhere(r) {
+			continue
+		}
+		if r.symbol != "" {
+			names := identifiers(r.symbol)
+			m := mention{at: span{r.at.end - len(r.symbol), r.at.end}, text: r.symbol, name: names[len(names)-1], isCode: true}
+			claims = append(claims, j.nameClaim(r, m, within))
+		}
+		for _, m := range r.in.mentionsIn(r.sentence()) {
+			isOwnName := strings.EqualFold(strings.Split(path.Base(r.path), ".")[0], m.name)
+			looksLikeCode := isCodeShaped(m.name) || m.isCode && strings.HasSuffix(m.text, ")") || strings.HasPrefix(r.in.text[m.at.end:], "()")
+			if bond := r.tieTo(m); bond != loose && m.isName && looksLikeCode && !isOwnName {
+				claims = append(claims, j.nameClaim(r, m, bond))
+			}
+		}
+	}
+	return claims
+}
+
+func (j *judge) nameClaim(r *reference, m mention, bond tie) *claim {
+	c := &claim{Claim: Claim{Kind: Name, Span: r.in.place(m.at), Text: m.text}, about: r}
+	c.test = func(f *file) outcome {
+		if f.linesWith(m.name) != nil {
+			return held()
+		}
+		return failed(m.name, func() *lang.Diagnostic { return j.missingName(c, m, bond, f) })
+	}
+	return c
+}
+
+func (j *judge) missingName(c *claim, m mention, bond tie, f *file) *lang.Diagnostic {
+	r := c.about
+	const doubts = making | editing | absent | hedged
+	cues := r.cues() | r.in.cuesIn(span{max(r.sentence().start, m.at.start-16), m.at.start})
+	if r.ranges == nil {
+		cues |= r.in.cuesIn(r.sentence())
+		if inherited := r.in.inheritedCues(); !inherited.has(present) {
+			cues |= inherited
+		}
+	}
+	isPlain := !m.isCode && !strings.HasPrefix(r.in.text[m.at.end:], "()")
+	if cues.has(doubts) || isPlain || r.ranges == nil && (j.plan || r.in.underProposal()) || j.proposes(m.name) {
+		return nil
+	}
+	if languageOf(strings.TrimPrefix(path.Ext(f.path), ".")) == "markdown" && bond != within {
+		return nil
+	}
+	// A name that the project has elsewhere may only be mentioned in passing.
+	elsewhere := j.git.search(j.tree.commit, m.name)
+	if elsewhere != "" && bond != within && (r.ranges == nil || j.hasOtherAnchor(r, f)) {
+		return nil
+	}
+	finding := &lang.Diagnostic{
+		Rule: "missing-name", Severity: lang.SeverityWarning, Span: c.Span,
+		Message: fmt.Sprintf("%s is not in %s", inCode(m.name), f.path),
+	}
+	if elsewhere != "" {
+		finding.Hint = "it is at " + elsewhere
+	} else if like := f.nameLike(m.name); like != "" {
+		finding.Hint = fmt.Sprintf("did you mean %s, at line %d?", inCode(like), f.linesWith(like)[0])
+	}
+	finding.Severity = severity(elsewhere == "" && !j.plan && r.ranges != nil && r.in.section.foreign == 0)
+	return finding
+}
+
+// proposes reports whether a plan has a name in its code, or in a sentence about making something.
+func (j *judge) proposes(name string) bool {
+	return slices.ContainsFunc(j.passages, func(p *passage) bool {
+		if p.Kind == markdown.Fence {
+			return j.plan && strings.Contains(j.Text[p.Start:p.End], name)
+		}
+		at := strings.Index(p.text, name)
+		return at >= 0 && p.cuesIn(span{max(p.sentenceAt(at).start, at-40), at}).has(making)
+	})
+}
+
+// nameLike returns the identifier of f that name is most likely a slip for, or "".
+func (f *file) nameLike(name string) string {
+	const shortest = 5
+	names := identifiers(f.text.Masked().Content())
+	slices.Sort(names)
+	names = slices.Compact(names)
+	if closest := lang.Closest(name, names); closest != "" {
+		return closest
+	}
+	best := ""
+	for _, other := range names {
+		if len(other) > max(shortest, len(best), len(name)/2) && (strings.Contains(name, other) || strings.Contains(other, name)) {
+			best = other
+		}
+	}
+	return best
+}

@@ -1,0 +1,206 @@
+package prose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/markdown"
+	"github.com/limn-lang/limn/lang"
+)
+
+const ruleMissingPath = "missing-path"
+
+// findPaths returns the claims that a file or a folder exists. One with lines is a Line.
+func findPaths(j *judge) []*claim {
+	var claims []*claim
+	for _, r := range j.references {
+		if r.ranges == nil && (r.isFile() || r.linked || strings.Contains(r.path, "/") || j.tree.has(r.path)) && !j.isHostedElsewhere(r) {
+			claims = append(claims, &claim{Claim: Claim{Kind: Path, Span: r.place(), Text: r.path}, about: r})
+		}
+	}
+	return claims
+}
+
+// needNotExist reports whether a reference, by its form or the words around it, does not say that its file exists.
+func (j *judge) needNotExist(r *reference) bool {
+	if r.command || isPattern(r.path) || j.isOutside(r) {
+		return true
+	}
+	if r.ranges != nil {
+		return r.cues().has(absent) && r.in.cuesIn(r.justBefore()).has(absent) || j.isUnbuilt(r.path) && j.plan ||
+			r.in.cuesIn(r.sentence()).has(hedged) && hasWord(r.in.slice(r.justBefore()), "g", "like", "as", "example")
+	}
+	if r.linked && !r.code {
+		return false
+	}
+	return r.isExcused() || j.isUnbuilt(r.path)
+}
+
+// justBefore is the few words that lead up to r.
+func (r *reference) justBefore() span {
+	const length = 24
+	return span{max(r.sentence().start, r.at.start-length), r.at.start}
+}
+
+func (j *judge) isOutside(r *reference) bool {
+	if isAbsolute(r.path) {
+		return !strings.HasPrefix(r.path, strings.ReplaceAll(j.git.root, `\`, "/")+"/")
+	}
+	return strings.HasPrefix(r.path, "~") || strings.HasPrefix(path.Join(path.Dir(j.path), r.path), "../") || strings.HasPrefix(r.path, ".git/")
+}
+
+// isPattern reports whether a path stands for many files, or for none in particular.
+func isPattern(name string) bool {
+	if strings.ContainsAny(name, "*{}<>$%[]()…+") || strings.Contains(name, "...") || strings.Contains("/"+name, "/path/to/") {
+		return true
+	}
+	if strings.HasPrefix(path.Base(name), ".") && extension(path.Base(name)) == path.Base(name) && languageOf(path.Base(name)[1:]) != "" {
+		return true // an ending, such as .go
+	}
+	for _, mark := range [...]string{"NNN", "XXX", "YYYY", "xxx"} {
+		if strings.Contains(name, mark) {
+			return true
+		}
+	}
+	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	return hasWord(name, "foo", "bar", "baz", "my", "your", "something", "whatever", "xyz", "myapp") ||
+		len(stem) == 1 || slices.Contains([]string{"file", "filename", "example", "name"}, strings.ToLower(stem)) ||
+		strings.HasPrefix(stem, "My") || strings.HasPrefix(stem, "Your")
+}
+
+// opensEntry reports whether r comes first in a list item or a table's row, so that the rest describes it.
+func (r *reference) opensEntry() bool {
+	p := r.in
+	return (p.Item || p.Kind == markdown.Row || p.Kind == markdown.Heading || p.isFileLabel()) && p.references[0] == r &&
+		onlyWords(strings.Trim(p.text[:r.at.start], "0123456789. "), "x", "file", "source", "location")
+}
+
+// cues returns the cues that are about r. In "path - description", those are only the first words of the description.
+func (r *reference) cues() cue {
+	p, sentence := r.in, r.sentence()
+	if !r.opensEntry() {
+		return p.cuesIn(sentence)
+	}
+	rest := strings.TrimLeft(p.text[r.at.end:sentence.end], "` ")
+	start := sentence.end - len(rest)
+	description := strings.TrimLeft(rest, "-–—:\t ")
+	switch {
+	case description == rest:
+		return p.cuesIn(sentence)
+	case p.Kind == markdown.Row:
+		var found cue
+		for cell := range strings.SplitSeq(rest, "\t") {
+			found |= p.cuesIn(firstWords(p.text, span{start, start + len(cell)}))
+			start += len(cell) + 1
+		}
+		return found
+	}
+	found := p.cuesIn(firstWords(p.text, span{sentence.end - len(description), sentence.end}))
+	if hasWord(description, "deleted", "removed", "exist", "gone", "optional") || strings.Contains(description, "(new") {
+		found |= absent
+	}
+	return found
+}
+
+func firstWords(text string, s span) span {
+	for i, spaces := s.start, 0; i < s.end; i++ {
+		if text[i] == ' ' {
+			if spaces++; spaces == 2 {
+				return span{s.start, i}
+			}
+		}
+	}
+	return s
+}
+
+// isExcused reports whether the words around r say that its file is yet to come, gone, or only an example.
+func (r *reference) isExcused() bool {
+	const excuses = making | absent | hedged | outside
+	sentence := r.in.slice(r.sentence())
+	if strings.Contains(sentence, "→") && !r.opensEntry() || strings.Contains(sentence, "` -> ") || strings.Contains(sentence, "` → `") {
+		return true
+	}
+	_, quoted := spanAt(r.in.quotes, r.at.start)
+	inherited := r.in.inheritedCues()
+	return quoted || r.cues().has(excuses) || !inherited.has(present) && (inherited.has(excuses) || r.in.underProposal())
+}
+
+// isUnbuilt reports whether the document says anywhere that a file is to be made or is gone.
+func (j *judge) isUnbuilt(name string) bool {
+	j.survey()
+	return j.unbuilt[path.Base(name)]
+}
+
+// isAsserted reports whether r is written in a way that leaves no doubt that its file is said to exist.
+func (j *judge) isAsserted(r *reference) bool {
+	if r.linked || r.ranges != nil {
+		return true
+	}
+	return r.code && r.isFile() && strings.Contains(r.path, "/") && !j.plan && (r.opensEntry() || r.in.inheritedCues().has(present))
+}
+
+// missingPath returns the finding for a file that no tree has had, or nil if it may not be meant to be here.
+func (j *judge) missingPath(r *reference) *lang.Diagnostic {
+	l := j.tree.list()
+	name := strings.TrimSuffix(r.path, "/")
+	isBare := !strings.Contains(name, "/") && !r.linked
+	switch {
+	case r.linked && (extension(name) == "" || extension(name) == ".html") && !r.code: // a page of a site that is built from these files
+		return nil
+	case !r.linked && (!r.isFile() && !strings.HasSuffix(r.path, "/") || r.isFile() && !l.extensions[path.Ext(name)] && extension(name) != ""):
+		return nil
+	case isBare && (r.ranges == nil || j.foreign[name] || len(l.closed) > 0), l.hides(name):
+		return nil
+	case !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name), isBare && j.seen(path.Base(name)):
+		return nil
+	}
+	exact := j.tree.exactPaths(name, path.Dir(j.path), r.linked)
+	placed := slices.IndexFunc(exact, func(name string) bool { return l.folders[path.Dir(name)] || r.linked })
+	if j.git.ignores(exact[max(placed, 0)]) || l.hasCompiledForm(name) {
+		return nil
+	}
+	finding := &lang.Diagnostic{Rule: ruleMissingPath, Span: r.place(), Message: inCode(r.path) + " does not exist"}
+	finding.Severity = severity(placed >= 0 && !isBare && j.isAsserted(r) && (r.linked || r.in.section.foreign == 0))
+	if isBare {
+		finding.Message = "no file is called " + inCode(name)
+	}
+	if meant := l.likeliest(exact[max(placed, 0)]); meant != "" {
+		finding.Hint = "did you mean " + inCode(meant) + "?"
+	}
+	return finding
+}
+
+// hasCompiledForm reports whether name is how TypeScript imports a file of the tree.
+func (l *listing) hasCompiledForm(name string) bool {
+	stem, isScript := strings.CutSuffix(name, ".js")
+	return isScript && (l.endingIn(stem+".ts") != nil || l.endingIn(stem+".tsx") != nil)
+}
+
+// likeliest returns the path that a missing one is most like: the only one with its base name, or a neighbour.
+func (l *listing) likeliest(name string) string {
+	folder, base := path.Split(name)
+	if same := l.byBase[base]; len(same) == 1 && same[0] != name {
+		return same[0]
+	}
+	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(name, path.Ext(name))) }
+	var neighbours []string
+	for other, paths := range l.byBase {
+		if other != base && slices.Contains(paths, folder+other) {
+			neighbours = append(neighbours, other)
+		}
+	}
+	slices.Sort(neighbours)
+	closest := lang.Closest(base, neighbours)
+	for _, other := range neighbours {
+		const shortest = 4
+		a, b := stem(base), stem(other)
+		if closest == "" && (a == b || min(len(a), len(b)) >= shortest && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))) {
+			closest = other
+		}
+	}
+	if closest == "" {
+		return ""
+	}
+	return folder + closest
+}

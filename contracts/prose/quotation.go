@@ -1,0 +1,287 @@
+package prose
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/limn-lang/limn/contracts/internal/markdown"
+	"github.com/limn-lang/limn/contracts/internal/verify"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
+	"github.com/limn-lang/limn/runtime/cite"
+)
+
+// quotation is words that are said to be a file's.
+type quotation struct {
+	in   *passage
+	at   span
+	from *reference
+	tie  tie // within, if the file is said to say it
+}
+
+func (q *quotation) text() string {
+	return strings.TrimSpace(strings.ReplaceAll(q.in.slice(q.at), "`", ""))
+}
+
+// isShort reports whether text is of the length at which quotation marks mostly set off a term or a label.
+func isShort(text string) bool {
+	const fewestWords, fewestIdeographs = 3, 6
+	ideographs := 0
+	for _, r := range text {
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			ideographs++
+		}
+	}
+	return len(words(text)) < fewestWords && ideographs < fewestIdeographs
+}
+
+func findQuotations(j *judge) []*claim {
+	var claims []*claim
+	for _, p := range j.passages {
+		for _, q := range p.quotations() {
+			text := q.text()
+			if isShort(text) || q.from.command || j.isHostedElsewhere(q.from) {
+				continue
+			}
+			if q.tie != loose {
+				q.from.anchors = append(q.from.anchors, anchor{label: "the quotation", tied: true, lines: q.linesIn})
+			}
+			c := &claim{Claim: Claim{Kind: Quotation, Span: p.place(q.at), Text: text}, about: q.from}
+			c.test = func(f *file) outcome { return j.testQuotation(q, f) }
+			claims = append(claims, c)
+		}
+	}
+	return claims
+}
+
+func (p *passage) quotations() []*quotation {
+	if p.Kind == markdown.Paragraph && p.Quoted {
+		if q := p.blockQuotation(); q != nil {
+			return []*quotation{q}
+		}
+	}
+	var found []*quotation
+	for _, at := range p.quotes {
+		if q := p.attribute(at); q != nil {
+			found = append(found, q)
+		}
+	}
+	return found
+}
+
+func isSaying(text string) bool {
+	return hasWord(text, "says", "say", "states", "reads", "notes", "warns", "explains", "specifies", "claims", "promises", "puts",
+		"requires", "instructs", "mandates", "declares", "documents", "describes", "according", "per", "quote", "quoting", "quotes")
+}
+
+// attribute finds the file that the words between two quotation marks are given as being from.
+func (p *passage) attribute(at span) *quotation {
+	sentence := p.sentenceAt(at.start)
+	q := &quotation{in: p, at: at}
+	before := filesAmong(p.referencesIn(span{sentence.start, at.start}))
+	after := filesAmong(p.referencesIn(span{at.end, sentence.end}))
+	leadIn := p.text[sentence.start:at.start]
+	if i := slices.IndexFunc(p.links, func(l label) bool { return l.start <= at.start && at.end <= l.end }); i >= 0 {
+		if named := filesAmong(p.referencesIn(span{p.links[i].start, at.start + 1})); len(named) == 1 {
+			q.from, q.tie = named[0], beside
+			return q
+		}
+	}
+	if len(after) > 0 {
+		gap := p.text[at.end:after[0].at.start]
+		if onlyWords(gap, "in", "from", "at", "see", "per", "source") && !strings.ContainsAny(gap, ";→)") && (!strings.Contains(gap, ",") || isSaying(leadIn)) {
+			q.from, q.tie = after[0], beside
+			if isSaying(lastWords(leadIn, 4)) {
+				q.tie = within
+			}
+			return q
+		}
+	}
+	if len(before) > 0 {
+		last := before[len(before)-1]
+		gap := p.text[min(last.at.end, at.start):at.start]
+		opening := lastWords(p.text[sentence.start:last.at.start], 2)
+		switch {
+		case strings.ContainsAny(strings.TrimRight(gap, `"“`), `"“;`):
+		case len(words(gap)) <= 6 && isSaying(lastWords(gap, 3)), len(words(gap)) <= 3 && hasWord(opening, "according", "per", "quoting"):
+			q.from, q.tie = last, within
+			return q
+		case len(words(gap)) == 0 && !strings.Contains(gap, ","), onlyWords(gap, "comment", "the", "a", "has", "with"):
+			q.from, q.tie = last, beside
+			return q
+		}
+	}
+	if q.from = onlyFile(slices.Concat(before, after)); q.from == nil {
+		return nil
+	}
+	return q
+}
+
+func filesAmong(references []*reference) []*reference {
+	return slices.DeleteFunc(slices.Clone(references), func(r *reference) bool { return !r.isFile() })
+}
+
+func lastWords(text string, n int) string {
+	all := words(text)
+	return strings.Join(all[max(0, len(all)-n):], " ")
+}
+
+// blockQuotation reads a paragraph of a block quote as the words of the file
+// that its last line names, or the sentence above it.
+func (p *passage) blockQuotation() *quotation {
+	q := &quotation{in: p, at: span{0, len(p.text)}, tie: beside}
+	if dash := max(strings.LastIndex(p.text, "—"), strings.LastIndex(p.text, " -- ")); dash > 0 {
+		if named := filesAmong(p.referencesIn(span{dash, len(p.text)})); len(named) == 1 && len(words(p.text[dash:named[0].at.start])) <= 1 && len(words(p.text[named[0].at.end:])) == 0 {
+			q.from, q.tie, q.at.end = named[0], within, dash
+		}
+	}
+	above := p.previous
+	for above != nil && above.Quoted {
+		above = above.previous
+	}
+	if q.from == nil && above != nil && above.Kind == markdown.Paragraph && strings.HasSuffix(strings.TrimSpace(above.text), ":") {
+		sentence := above.sentences[len(above.sentences)-1]
+		if q.from = onlyFile(above.referencesIn(sentence)); q.from != nil {
+			leadIn := above.slice(sentence)
+			if isSaying(leadIn) || hasWord(lastWords(above.text[:q.from.at.start], 1), "from") {
+				q.tie = within
+			}
+		}
+	}
+	if q.from == nil || strings.HasPrefix(p.text, "—") || strings.HasPrefix(p.text, "[!") {
+		return nil
+	}
+	if len(p.quotes) > 0 && p.quotes[0].start <= len("“") && len(words(p.text[min(p.quotes[0].end, q.at.end):q.at.end])) == 0 {
+		q.at = p.quotes[0]
+	}
+	return q
+}
+
+func (q *quotation) wanted() verify.Quotation {
+	wanted := verify.Quotation{Text: q.text()}
+	if q.from.ranges != nil {
+		wanted.Line = q.from.ranges[0].first
+	}
+	return wanted
+}
+
+func (q *quotation) linesIn(f *file) []int {
+	found := verify.Find(f.text, q.wanted())
+	if !found.Verdict.Holds() {
+		return nil
+	}
+	return []int{found.Passage.Line, f.lineOf(found.Passage.End - 1)}
+}
+
+func (j *judge) testQuotation(q *quotation, f *file) outcome {
+	found := verify.Find(f.text, q.wanted())
+	switch {
+	case found.Verdict.Holds(), verify.Find(f.text, verify.Quotation{Text: q.in.slice(q.at)}).Verdict.Holds():
+		return held()
+	case found.Verdict == cite.Absent && hasLoosely(f.text.Content(), q.text()):
+		return unchecked()
+	}
+	return failed(q.text(), func() *lang.Diagnostic { return j.misquotation(q, f, found.Verdict) })
+}
+
+// hasLoosely reports whether text has the words of a quotation in their order, whatever
+// the case and the punctuation, and with a gap at each ellipsis or pair of brackets.
+func hasLoosely(text, quotation string) bool {
+	spaced := func(text string) string {
+		return " " + strings.Join(words(strings.NewReplacer("'", " ", `\n`, " ").Replace(text)), " ") + " "
+	}
+	text = spaced(text)
+	for part := range strings.SplitSeq(strings.NewReplacer("…", "...", "[", "...[", "]", "]...").Replace(quotation), "...") {
+		if strings.HasPrefix(part, "[") || len(words(part)) == 0 {
+			continue
+		}
+		wanted := spaced(part)
+		at := strings.Index(text, wanted)
+		if at < 0 {
+			return false
+		}
+		text = text[at+len(wanted)-1:]
+	}
+	return true
+}
+
+func (j *judge) misquotation(q *quotation, f *file, verdict cite.Verdict) *lang.Diagnostic {
+	text := q.text()
+	nearest, isNear := verify.Nearest(f.text, q.wanted())
+	likeness := 0.0
+	if isNear {
+		likeness = sharedWords(text, nearest.Text)
+	}
+	cues := q.in.cuesIn(q.in.sentenceAt(q.at.start))
+	if q.in.Quoted && q.from.in != q.in {
+		cues = q.from.in.lastCues()
+	}
+	isTemplate := strings.ContainsAny(text, "{<") || isNear && strings.ContainsAny(f.line(nearest.Line), "{%$") && !IsMarkdown(f.path)
+	if isTemplate && q.tie != within || j.isDoubtful(q, cues, likeness) || j.isInOtherFile(q, f) {
+		return nil
+	}
+	finding := &lang.Diagnostic{
+		Rule: "misquotation", Span: q.in.place(q.at),
+		Severity: severity(q.tie == within && !isTemplate && !j.plan && !cues.has(making|editing) && q.in.section.foreign == 0),
+		Message:  fmt.Sprintf("%q is not in %s", phrase.Brief(text), f.path),
+		Hint:     "nothing in the file is close to it",
+	}
+	if verdict == cite.Partial {
+		finding.Message = fmt.Sprintf("%q is in %s only as part of a longer word or number", phrase.Brief(text), f.path)
+	}
+	if isNear {
+		actual := strings.Join(strings.Fields(nearest.Text), " ")
+		finding.Hint = fmt.Sprintf("%s says: %s\ndiff: %s", f.placeOf(nearest), phrase.Clip(actual, 400), cite.Diff(text, nearest.Text))
+		if j.Slice(finding.Span) == q.in.slice(q.at) {
+			finding.Edits = []lang.Edit{{Span: finding.Span, Text: actual}}
+		}
+	}
+	return finding
+}
+
+// isDoubtful reports whether words that are not in a file may never have been meant as its own.
+// The looser their tie to it, the more like a passage of it they must be.
+func (j *judge) isDoubtful(q *quotation, cues cue, likeness float64) bool {
+	const similar, verySimilar, long = 0.6, 0.75, 6
+	gap := q.in.cuesIn(span{max(q.in.sentenceAt(q.at.start).start, q.at.start-30), q.at.start})
+	if q.in.Quoted && q.from.in != q.in {
+		gap = cues
+	}
+	if gap.has(hedged|absent) || gap.has(making|editing) && q.tie != within || j.plan && cues.has(making|editing|hedged) {
+		return true
+	}
+	switch q.tie {
+	case within:
+		return false
+	case beside:
+		return likeness < similar || cues.has(making|editing) && likeness < verySimilar
+	}
+	return likeness < verySimilar || len(words(q.text())) < long || cues.has(making|editing|hedged|absent)
+}
+
+// isInOtherFile reports whether some other file that the same paragraph names has the quotation.
+func (j *judge) isInOtherFile(q *quotation, f *file) bool {
+	return slices.ContainsFunc(filesAmong(q.in.references), func(r *reference) bool {
+		other := &claim{about: r, test: func(other *file) outcome {
+			if other != f && hasLoosely(other.text.Content(), q.text()) {
+				return held()
+			}
+			return unchecked()
+		}}
+		return q.tie != within && j.evaluate(other, j.tree).verdict == Held
+	})
+}
+
+// sharedWords returns the share of the longer text's words that the other has too.
+func sharedWords(a, b string) float64 {
+	first, second := words(a), words(b)
+	shared := 0
+	for _, word := range first {
+		if slices.Contains(second, word) {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(first), len(second), 1))
+}
