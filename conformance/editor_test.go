@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -15,14 +16,16 @@ import (
 	"time"
 )
 
-const neovimSession = `
+const neovimHelpers = `
 local function await(what, ready)
   assert(vim.wait(30000, ready, 10), "timed out waiting for " .. what)
 end
 local function codes()
   return table.concat(vim.tbl_map(function(d) return d.code end, vim.diagnostic.get(0)), " ")
 end
+`
 
+const contractSession = `
 vim.cmd.edit("notes/session.limn")
 await("a diagnostic", function() return codes() ~= "" end)
 local found = vim.diagnostic.get(0)[1]
@@ -40,32 +43,64 @@ local cursor = vim.api.nvim_win_get_cursor(0)
 io.write("jumped to line ", cursor[1], ": ", vim.api.nvim_get_current_line():sub(cursor[2] + 1), "\n")
 `
 
-func TestNeovim(t *testing.T) {
-	nvim := tool(t, "nvim", 0, 11)
+const markdownSession = `
+vim.cmd.edit("docs/audit.md")
+await("two diagnostics", function() return #vim.diagnostic.get(0) == 2 end)
+for left = 1, 0, -1 do
+  local found = vim.diagnostic.get(0)[1]
+  vim.api.nvim_win_set_cursor(0, { found.lnum + 1, 0 })
+  vim.lsp.buf.code_action({ apply = true })
+  await("the fix", function() return #vim.diagnostic.get(0) == left end)
+  io.write(found.code, ": ", vim.api.nvim_get_current_line(), "\n")
+end
+`
+
+// neovim runs a Lua script in a real Neovim that is set up as the example says, and checks what it writes.
+func (s *sandbox) neovim(script, want string) {
+	s.t.Helper()
+	nvim := tool(s.t, "nvim", 0, 11)
 	setUp, err := filepath.Abs("../examples/editors/neovim/limn.lua")
 	if err != nil {
-		t.Fatal(err)
+		s.t.Fatal(err)
 	}
+	s.write("session.lua", neovimHelpers+script)
+	ctx, cancel := context.WithTimeout(s.t.Context(), 2*time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, nvim, "--headless", "-n", "-i", "NONE", "-u", setUp, "-l", "session.lua")
+	command.Dir, command.Stderr = s.project, s.t.Output()
+	command.Env = append(slices.Clip(s.env), "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	out, err := command.Output()
+	if got := strings.ReplaceAll(string(out), "\r\n", "\n"); err != nil || got != want {
+		s.t.Errorf("got %v and\n%s\nwant\n%s", err, got, want)
+	}
+}
+
+func TestNeovimOnAContract(t *testing.T) {
 	s := newSandbox(t)
 	s.write("docs/plan.md", "# Plan\n\n😀 队列 keeps 7 days of events.\n")
 	s.write("notes/session.limn", `remember a source called plan with verified because "file:docs/plan.md"
 show "😀 队列" and show “ready”
 cite "keeps 7 days" from plan
 `)
-	s.write("session.lua", neovimSession)
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	command := exec.CommandContext(ctx, nvim, "--headless", "-n", "-i", "NONE", "-u", setUp, "-l", "session.lua")
-	s.env = append(s.env, "PATH="+filepath.Dir(binary))
-	command.Dir, command.Env, command.Stderr = s.project, s.env, t.Output()
-	out, err := command.Output()
-	const want = `diagnostic curly-quotes at “ready”
+	s.neovim(contractSession, `diagnostic curly-quotes at “ready”
 fixed show "😀 队列" and show "ready"
 jumped to line 3: keeps 7 days of events.
-`
-	if got := strings.ReplaceAll(string(out), "\r\n", "\n"); err != nil || got != want {
-		t.Errorf("got %v and\n%s\nwant\n%s", err, got, want)
+`)
+}
+
+func TestNeovimOnMarkdown(t *testing.T) {
+	tool(t, "git", 2, 20)
+	s := newSandbox(t)
+	const code = "func Drain() { waitForBorrowers() }\n"
+	s.write("pool/pool.go", "package pool\n\n"+code)
+	s.write("docs/plan.md", "The queue keeps 7 days of events in each region.\n")
+	s.write("docs/audit.md", "# 审计\n\n😀 The pool is emptied at `pool/pool.go:3`.\n\n`docs/plan.md` says \"The queue keeps 30 days of events in each region\".\n")
+	if o := s.shell("git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -q -m x"); o.code != 0 {
+		t.Fatal(o)
 	}
+	s.write("pool/pool.go", "package pool\n\nvar size = 4\n\n"+code)
+	s.neovim(markdownSession, "moved-line: 😀 The pool is emptied at `pool/pool.go:5`.\n"+
+		"misquotation: `docs/plan.md` says \"The queue keeps 7 days of events in each region\".\n")
 }
 
 // editedContract has a little over 1,000 statements and no findings.

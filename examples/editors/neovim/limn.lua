@@ -1,11 +1,11 @@
--- Liminate support for Neovim 0.11 or later.
+-- limn for Neovim 0.11 or later: it checks contracts, and what Markdown says about the project's files.
 -- Copy this file to ~/.config/nvim/plugin/limn.lua, and put limn on PATH.
 
 vim.filetype.add({ extension = { limn = "limn" } })
 
 vim.lsp.config("limn", {
   cmd = { "limn", "lsp" },
-  filetypes = { "limn" },
+  filetypes = { "limn", "markdown" },
   root_markers = { ".git" },
 })
 vim.lsp.enable("limn")

@@ -14,8 +14,8 @@ func (a *app) lspCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lsp",
 		Short: "Serve an editor on stdin and stdout",
-		Long: `Speak the Language Server Protocol: diagnostics, quick fixes, completion, hover, go to
-definition, symbols and formatting. An editor starts this; examples/editors has set-ups.`,
+		Long: `Check contracts and Markdown as they are typed, over the Language Server Protocol.
+An editor starts this; examples/editors has set-ups.`,
 		Args: arguments(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options, err := a.unattendedOptions(&flags)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -8,13 +9,20 @@ import (
 	"github.com/limn-lang/limn/lang"
 )
 
-// complete goes by the words before the cursor, since the line being typed seldom parses.
-func (v *view) complete(at position) []completionItem {
-	offset := v.text.offset(at)
-	before := v.text.content[v.text.starts[v.text.position(offset).Line]:offset]
+// complete goes by the text before the cursor, since the line being typed seldom parses.
+func (s *snapshot) complete(ctx context.Context, at position) []completionItem {
+	offset := s.text.offset(at)
+	before := s.text.content[s.text.starts[s.text.position(offset).Line]:offset]
 	if path, ok := boundPathAtEnd(before); ok {
-		return v.completePath(".", path, offset)
+		return s.completePath(".", path, offset)
 	}
+	if s.markdown {
+		return s.completeMarkdown(before, offset)
+	}
+	return s.view(ctx).completeWord(before, offset)
+}
+
+func (v *view) completeWord(before string, offset int) []completionItem {
 	typed := before[strings.LastIndexAny(before, " \t:\",")+1:]
 	replaced := v.text.rangeOf(lang.Span{Start: int32(offset - len(typed)), End: int32(offset)})
 	before = before[:len(before)-len(typed)]

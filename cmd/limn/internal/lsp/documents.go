@@ -14,13 +14,14 @@ import (
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/lint"
+	"github.com/limn-lang/limn/contracts/prose"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/pack"
 )
 
 // snapshot is one version of a document.
 type snapshot struct {
 	uri       string
+	markdown  bool // otherwise it is a contract
 	version   int
 	text      *text
 	file      *lang.File
@@ -29,8 +30,9 @@ type snapshot struct {
 	client    abilities
 
 	cancel context.CancelFunc
-	done   chan struct{} // closed once result is final
-	result *lint.Result  // nil if the run did not finish
+	done   chan struct{}    // closed once result is final
+	result *lint.Result     // nil if the run did not finish
+	named  map[string]stamp // the files that its prose makes claims about
 }
 
 func (s *server) open(ctx context.Context, conn *jsonrpc2.Conn, params *documentParams) error {
@@ -40,7 +42,9 @@ func (s *server) open(ctx context.Context, conn *jsonrpc2.Conn, params *document
 	if err != nil {
 		return err
 	}
-	s.start(ctx, conn, &snapshot{uri: params.Document.URI, version: params.Document.Version, text: newText(params.Document.Text), workspace: workspace})
+	d := params.Document
+	markdown := d.Language == "markdown" || prose.IsMarkdown(pathOf(d.URI))
+	s.start(ctx, conn, &snapshot{uri: d.URI, markdown: markdown, version: d.Version, text: newText(d.Text), workspace: workspace})
 	return nil
 }
 
@@ -55,7 +59,7 @@ func (s *server) change(ctx context.Context, conn *jsonrpc2.Conn, params *docume
 	for _, change := range params.Changes {
 		text = text.changed(change)
 	}
-	s.start(ctx, conn, &snapshot{uri: old.uri, version: params.Document.Version, text: text, workspace: old.workspace})
+	s.start(ctx, conn, old.next(params.Document.Version, text))
 	return nil
 }
 
@@ -73,17 +77,20 @@ func (s *server) close(ctx context.Context, conn *jsonrpc2.Conn, uri string) err
 	return conn.Notify(ctx, "textDocument/publishDiagnostics", publishParams{URI: uri, Diagnostics: []diagnostic{}})
 }
 
-// refresh checks again the documents of each project in which a bound file has changed.
-func (s *server) refresh(ctx context.Context, conn *jsonrpc2.Conn) {
+func (s *snapshot) next(version int, text *text) *snapshot {
+	return &snapshot{uri: s.uri, markdown: s.markdown, version: version, text: text, workspace: s.workspace}
+}
+
+// refresh checks again the documents that rest on a file that has changed. After a
+// save that is all Markdown, since any file may be where a reference has moved to.
+func (s *server) refresh(ctx context.Context, conn *jsonrpc2.Conn, saved bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, workspace := range s.workspaces {
-		if !workspace.Refresh() {
-			continue
-		}
+		changed := workspace.Refresh()
 		for _, old := range s.documents {
-			if old.workspace == workspace {
-				s.start(ctx, conn, &snapshot{uri: old.uri, version: old.version, text: old.text, workspace: workspace})
+			if old.workspace == workspace && (changed || old.markdown && (saved || old.outdated())) {
+				s.start(ctx, conn, old.next(old.version, old.text))
 			}
 		}
 	}
@@ -141,9 +148,9 @@ func (s *server) start(ctx context.Context, conn *jsonrpc2.Conn, next *snapshot)
 
 func (s *snapshot) check(ctx context.Context, limit time.Duration) []lang.Diagnostic {
 	if len(s.file.Text) > lang.MaxFileSize {
-		return []lang.Diagnostic{unfinished(s.file, "it is larger than 64 MiB, which is the limit for a contract")}
+		return []lang.Diagnostic{unfinished(s.file, "it is larger than 64 MiB, which is the limit")}
 	}
-	result, err := lint.Check(ctx, s.workspace, s.file, s.options)
+	result, err := s.lint(ctx)
 	switch {
 	case err == nil:
 		s.result = result
@@ -151,13 +158,20 @@ func (s *snapshot) check(ctx context.Context, limit time.Duration) []lang.Diagno
 	case errors.Is(ctx.Err(), context.Canceled):
 		return nil
 	case ctx.Err() != nil:
-		err = fmt.Errorf("it was stopped after %v; `limn lint` waits for it", limit)
+		err = fmt.Errorf("it was stopped after %v; `limn check` waits for it", limit)
 	}
 	return append([]lang.Diagnostic{unfinished(s.file, err.Error())}, s.parsed().diagnostics...)
 }
 
+func (s *snapshot) lint(ctx context.Context) (*lint.Result, error) {
+	if s.markdown {
+		return s.checkMarkdown(ctx)
+	}
+	return lint.Check(ctx, s.workspace, s.file, s.options)
+}
+
 func unfinished(f *lang.File, why string) lang.Diagnostic {
-	return lang.Diagnostic{Rule: "limit", Severity: lang.SeverityWarning, Span: f.Line(1), Message: "this contract was not run to its end: " + why}
+	return lang.Diagnostic{Rule: "limit", Severity: lang.SeverityWarning, Span: f.Line(1), Message: "this file was not checked to its end: " + why}
 }
 
 // maxPublished keeps an editor responsive on a file that is no contract at all.
@@ -177,7 +191,7 @@ func (s *server) publish(ctx context.Context, conn *jsonrpc2.Conn, from *snapsho
 		slices.SortStableFunc(found, func(a, b lang.Diagnostic) int { return severityOf(a) - severityOf(b) })
 		found = append(found[:maxPublished], lang.Diagnostic{
 			Rule: "limit", Severity: lang.SeverityWarning, Span: from.file.Line(1),
-			Message: fmt.Sprintf("%d more findings are not shown; `limn lint` lists them all", len(found)-maxPublished),
+			Message: fmt.Sprintf("%d more findings are not shown; `limn check` lists them all", len(found)-maxPublished),
 		})
 	}
 	params := publishParams{URI: from.uri, Version: &from.version, Diagnostics: make([]diagnostic, len(found))}
@@ -201,51 +215,4 @@ func severityOf(d lang.Diagnostic) int {
 		return severityWarning
 	}
 	return severityHint
-}
-
-// view is what is known of a snapshot when a request is answered.
-type view struct {
-	*snapshot
-	vocabulary  lang.Vocabulary
-	units       []*lang.Unit
-	diagnostics []lang.Diagnostic
-	contract    *contracts.Contract // nil if only the syntax is known
-}
-
-// patience is how long a request waits for the run before it makes do with the syntax.
-const patience = time.Second
-
-func (s *snapshot) view(ctx context.Context) *view {
-	select {
-	case <-s.done:
-		if s.result == nil || s.result.Contract == nil {
-			break
-		}
-		v := &view{snapshot: s, vocabulary: s.vocabulary(), diagnostics: s.result.Diagnostics, contract: s.result.Contract}
-		for i := range v.contract.Results {
-			if unit := v.contract.Results[i].Unit; unit != nil {
-				v.units = append(v.units, unit)
-			}
-		}
-		return v
-	case <-ctx.Done():
-		return &view{snapshot: s}
-	case <-time.After(patience):
-	}
-	return s.parsed()
-}
-
-func (s *snapshot) parsed() *view {
-	v := &view{snapshot: s, vocabulary: s.vocabulary()}
-	for unit := range lang.Parse(s.file, v.vocabulary) {
-		v.units, v.diagnostics = append(v.units, unit), append(v.diagnostics, unit.Faults...)
-	}
-	return v
-}
-
-func (s *snapshot) vocabulary() lang.Vocabulary {
-	if s.options.Packs == nil {
-		return pack.Vocabulary(pack.Session())
-	}
-	return pack.Vocabulary(s.options.Packs...)
 }

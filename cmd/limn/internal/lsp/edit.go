@@ -11,6 +11,9 @@ import (
 )
 
 func (s *snapshot) format() []textEdit {
+	if s.markdown {
+		return []textEdit{}
+	}
 	return s.text.editsTo(lang.Format(s.file, s.vocabulary()))
 }
 
@@ -41,11 +44,11 @@ func (s *snapshot) codeActions(ctx context.Context, params *documentParams) []co
 			continue
 		}
 		if d.Edits != nil {
-			fix := action(fixTitle(d), kindQuickFix, s.text.edits(d.Edits))
+			fix := action(s.fixTitle(d), kindQuickFix, s.text.edits(d.Edits))
 			fix.Diagnostics, fix.IsPreferred = []diagnostic{s.diagnostic(d)}, safe
 			fixes = append(fixes, fix)
 		}
-		if d.Severity != lang.SeverityError {
+		if d.Severity != lang.SeverityError && !s.markdown {
 			exemption := action("Ignore "+d.Rule+" on this line", kindQuickFix, s.text.edits([]lang.Edit{s.ignoreComment(d)}))
 			exemption.Diagnostics = []diagnostic{s.diagnostic(d)}
 			exemptions = append(exemptions, exemption)
@@ -53,18 +56,29 @@ func (s *snapshot) codeActions(ctx context.Context, params *documentParams) []co
 	}
 	// Fixing runs the contract again, so it is not done at every move of the cursor.
 	asked := len(params.Context.Only) > 0 && mendable > 0 || mendableHere && mendable > 1
-	if asked && wanted(kindFixAll) && v.contract != nil {
+	if asked && wanted(kindFixAll) && (v.contract != nil || s.markdown) {
 		ctx, cancel := context.WithTimeout(ctx, 2*patience)
 		defer cancel()
-		if result, _, err := lint.Fix(ctx, s.workspace, s.file, s.options); err == nil {
+		if result, err := s.fixAll(ctx); err == nil {
 			fixes = append(fixes, action("Apply all safe fixes", kindFixAll, s.text.editsTo(result.File.Text)))
 		}
 	}
 	return append(fixes, exemptions...)
 }
 
-func fixTitle(d lang.Diagnostic) string {
-	switch edit := d.Edits[0]; d.Rule {
+func (s *snapshot) fixAll(ctx context.Context) (*lint.Result, error) {
+	if !s.markdown {
+		result, _, err := lint.Fix(ctx, s.workspace, s.file, s.options)
+		return result, err
+	}
+	return s.asDocument(ctx, func(d lint.Document) (*lint.Result, error) {
+		result, _, err := lint.FixDocument(ctx, s.workspace, d, s.options)
+		return result, err
+	})
+}
+
+func (s *snapshot) fixTitle(d lang.Diagnostic) string {
+	switch d.Rule {
 	case "tab-indent":
 		return "Indent with spaces"
 	case "curly-quotes":
@@ -74,8 +88,21 @@ func fixTitle(d lang.Diagnostic) string {
 	case "leading-point":
 		return "Add a 0 before the point"
 	default:
-		return "Change to `" + phrase.Brief(edit.Text) + "`"
+		return "Change to `" + phrase.Brief(strings.Trim(s.preview(d), "`")) + "`"
 	}
+}
+
+// preview returns what a finding's text will read once it is fixed.
+func (s *snapshot) preview(d lang.Diagnostic) string {
+	text, done := "", d.Span.Start
+	for _, edit := range d.Edits {
+		if edit.Span.Start < done || edit.Span.End > d.Span.End {
+			return d.Edits[0].Text
+		}
+		text += s.file.Text[done:edit.Span.Start] + edit.Text
+		done = edit.Span.End
+	}
+	return text + s.file.Text[done:d.Span.End]
 }
 
 func (s *snapshot) ignoreComment(d lang.Diagnostic) lang.Edit {

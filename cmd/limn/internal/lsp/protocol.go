@@ -90,9 +90,10 @@ type workspaceOptions struct {
 // documentParams holds the parameters of every textDocument method; each uses some.
 type documentParams struct {
 	Document struct {
-		URI     string `json:"uri"`
-		Version int    `json:"version"`
-		Text    string `json:"text"`
+		URI      string `json:"uri"`
+		Version  int    `json:"version"`
+		Language string `json:"languageId"`
+		Text     string `json:"text"`
 	} `json:"textDocument"`
 	Changes  []contentChange `json:"contentChanges"`
 	Position position        `json:"position"`

@@ -1,7 +1,7 @@
 // Package lsp is limn's language server.
 //
 // Messages are read by one goroutine, which alone changes documents. Each
-// version of a document is run and linted in a goroutine of its own, which the
+// version of a document is checked in a goroutine of its own, which the
 // next version cancels, and requests are answered from that version.
 package lsp
 
@@ -86,7 +86,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, config Config) erro
 		select {
 		case <-poll.C:
 			open = !s.editorHasEnded()
-			s.refresh(ctx, conn)
+			s.refresh(ctx, conn, false)
 		case <-s.exit:
 			open = false
 		case <-conn.DisconnectNotify():
@@ -169,7 +169,7 @@ func (s *server) notified(ctx context.Context, conn *jsonrpc2.Conn, request *jso
 		s.changeFolders(params.Event.Added, params.Event.Removed)
 		return err
 	case "textDocument/didSave", "workspace/didChangeWatchedFiles":
-		s.refresh(ctx, conn)
+		s.refresh(ctx, conn, true)
 	case "textDocument/didOpen", "textDocument/didChange", "textDocument/didClose":
 		params, err := decode[documentParams](request)
 		if err != nil {
@@ -177,7 +177,7 @@ func (s *server) notified(ctx context.Context, conn *jsonrpc2.Conn, request *jso
 		}
 		switch request.Method {
 		case "textDocument/didOpen":
-			s.refresh(ctx, conn)
+			s.refresh(ctx, conn, false)
 			return s.open(ctx, conn, &params)
 		case "textDocument/didChange":
 			return s.change(ctx, conn, &params)
@@ -198,7 +198,7 @@ func featureFor(method string) feature {
 		}
 	case "textDocument/completion":
 		return func(ctx context.Context, s *snapshot, p *documentParams) any {
-			return s.client.completions(s.view(ctx).complete(p.Position))
+			return s.client.completions(s.complete(ctx, p.Position))
 		}
 	case "textDocument/hover":
 		return func(ctx context.Context, s *snapshot, p *documentParams) any { return s.view(ctx).hover(p.Position) }

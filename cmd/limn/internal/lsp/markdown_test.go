@@ -1,0 +1,83 @@
+package lsp
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// editMarkdown opens docs/notes.md in a project that has plan.md.
+func editMarkdown(t *testing.T, text string) *client {
+	c := connect(t, 0)
+	if err := os.MkdirAll(filepath.Join(c.root, "docs", "old (2031)"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	c.write("plan.md", "The queue keeps 7 days of events in each region.\n")
+	c.write("docs/old (2031)/a.md", "")
+	c.uri = uriOf(filepath.Join(c.root, "docs", "notes.md"))
+	c.open(text)
+	return c
+}
+
+func TestMarkdownFollowsEditsAndFiles(t *testing.T) {
+	const text = "# 笔记   \r\n\r\n😀 `plan.md` says \"The queue keeps 30 days of events in each region\".\r\n"
+	c := editMarkdown(t, text)
+	if got, want := c.wantCodes("misquotation")[0].Range, between(2, 19, 2, 67); got != want {
+		t.Errorf("it is at %v, want %v", got, want)
+	}
+	actions := ask[[]codeAction](c, "codeAction", 2, 0)
+	if len(actions) != 1 || actions[0].IsPreferred || applied(text, actions[0].Edit.Changes[c.uri]) != strings.Replace(text, "30", "7", 1) {
+		t.Fatalf("the actions are %+v", actions)
+	}
+	all := c.call("textDocument/codeAction", object{"textDocument": object{"uri": c.uri}, "context": object{"only": []string{kindFixAll}}})
+	if edits := ask[[]textEdit](c, "formatting", 0, 0); len(edits) > 0 || string(all.Result) != "[]" {
+		t.Errorf("prose would be changed unasked: %+v, %s", edits, all.Result)
+	}
+	edit := actions[0].Edit.Changes[c.uri][0]
+	c.change(contentChange{&edit.Range, edit.NewText})
+	c.wantCodes("")
+	c.write("plan.md", "The queue keeps 14 days of events in each region.\n")
+	c.wantCodes("misquotation")
+}
+
+func TestMarkdownFencesAreContracts(t *testing.T) {
+	c := editMarkdown(t, "show me\n\n```limn\nshow “ready”\n```\n")
+	c.wantCodes("curly-quotes")
+}
+
+func TestMarkdownOutsideTheProjectIsNotAboutIt(t *testing.T) {
+	c := connect(t, 0)
+	c.write("plan.md", "The queue keeps 7 days of events in each region.\n")
+	c.uri = uriOf(filepath.Join(t.TempDir(), "diary.md"))
+	c.open("`plan.md` says \"The queue keeps 30 days of events in each region\".\n")
+	c.wantCodes("")
+}
+
+func TestPathCompletionInMarkdown(t *testing.T) {
+	cases := [][2]string{
+		{"See [it](", "old%20%282031%29/"},
+		{"See [it](old%20%282031%29/", "a.md"},
+		{"See [it](../", "docs/ plan.md"},
+		{"See [it](/p", "docs/ plan.md"},
+		{"See [it](../../", ""},
+		{"See `docs/", "old (2031)/"},
+		{"See `do", ""},
+		{"See `it`docs/", ""},
+		{"show ", ""},
+	}
+	var text string
+	for _, one := range cases {
+		text += one[0] + "\n"
+	}
+	c := editMarkdown(t, text)
+	for line, one := range cases {
+		var got []string
+		for _, item := range ask[[]completionItem](c, "completion", line, 99) {
+			got = append(got, item.TextEdit.NewText)
+		}
+		if strings.Join(got, " ") != one[1] {
+			t.Errorf("%q offers %q, want %q", one[0], got, one[1])
+		}
+	}
+}
