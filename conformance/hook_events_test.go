@@ -106,7 +106,7 @@ func TestHookBlocksTwiceATurnAtMost(t *testing.T) {
 func TestHookIgnoresExamples(t *testing.T) {
 	onEachHost(t, func(t *testing.T, d *agentDesk) {
 		for _, text := range []string{
-			"", "No block here.", fenced(falseCite) + "\nThat is how one looks.", "```liminate\n" + falseCite + "\n```",
+			"", "No block here.", "> ```limn\n> " + falseCite + "\n> ```", "```liminate\n" + falseCite + "\n```",
 			"````markdown\n" + fenced(falseCite) + "````", fenced(), fenced("-- nothing changed"),
 		} {
 			wantSilence(t, d.send(d.replyEvent(text, false)))
@@ -236,7 +236,7 @@ func TestStatusLine(t *testing.T) {
 func TestDoctorTellsRegisteredFromFired(t *testing.T) {
 	d := newAgentDesk(t, "codex")
 	run := func(args ...string) string { return d.must("", args...).stdout }
-	wantText(t, "a dry run", run("install", "codex", "--dry-run"), "hook codex || exit 1", "[mcp_servers.limn]")
+	wantText(t, "a dry run", run("install", "codex", "--dry-run"), "hook codex || echo", "[mcp_servers.limn]")
 	wantText(t, "the report", run("doctor", "codex"), "not registered")
 	wantText(t, "the install", run("install", "codex"), "/hooks")
 	wantText(t, "the report", run("doctor", "codex"), "SessionStart is registered but has never fired", "/hooks")

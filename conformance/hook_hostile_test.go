@@ -38,7 +38,11 @@ func TestHookOnRecordedPayloads(t *testing.T) {
 					wantText(t, "the context", answer.Start.Context, "Session id")
 				case name == "stop-first.json" || name == "stop-after-block.json":
 					wantText(t, "the reason", answer.Reason, "report")
-				case name == "stop-two-text-parts.json" && host == "gemini":
+				case name == "post-tool-agent.json" && host == "gemini":
+					wantText(t, "the hint", answer.Hint, "do not rely")
+				case name == "stop-after-interrupt.json":
+					wantText(t, "the contract", d.must("", "status", "--root", filepath.Join(d.home, "project")).stdout, "skip-the-job")
+				case name == "stop-two-text-parts.json" && host == "gemini", name == "subagent-stop.json", name == "subagent-stop-after-block.json":
 					wantText(t, "the reason", answer.Reason, "limn refused")
 				default:
 					wantSilence(t, answer)
@@ -188,10 +192,11 @@ func TestHookWithoutAWritableHome(t *testing.T) {
 	}
 }
 
-func TestHookDoesNotBlockWhatItCannotCount(t *testing.T) {
+func TestHookBlocksOnceWhatItCannotCount(t *testing.T) {
 	d := newAgentDesk(t, "gemini")
 	d.check(os.MkdirAll(filepath.Join(d.home, ".liminate/contracts/.limn/sessions/s1/turn.json/in-the-way"), 0o700))
-	if answer := d.reply(bindPlan, falseCite); answer.blocks() || !strings.Contains(answer.Hint, "keeps 30 days") {
+	wantText(t, "the reason", d.reply(bindPlan, falseCite).Reason, "keeps 30 days")
+	if answer := d.send(d.replyEvent(fenced(bindPlan, falseCite), true)); answer.blocks() || !strings.Contains(answer.Hint, "keeps 30 days") {
 		t.Errorf("got %+v", answer)
 	}
 }
@@ -203,16 +208,19 @@ func TestHookWithAHeldLock(t *testing.T) {
 	lock := flock.New(filepath.Join(d.home, ".liminate/contracts/.limn/sessions/s1/lock"))
 	d.check(lock.Lock())
 	defer lock.Close()
-	if answer := d.reply(falseCite); answer.blocks() || !strings.Contains(answer.Hint, "not checked") {
+	if answer := d.reply(falseCite, unitCorrection); answer.blocks() || !strings.Contains(answer.Hint, "not checked") {
 		t.Errorf("got %+v", answer)
 	}
+	d.check(lock.Unlock())
+	d.message("Next.")
+	wantText(t, "the contract", d.recorded(), "their unit")
 }
 
 func TestHookWithAMissingTool(t *testing.T) {
 	d := newAgentDesk(t, "claude-code")
 	d.env = append(d.env, "PATH=")
 	d.write("paper.pdf", "%PDF-1.4\n")
-	answer := d.reply(`remember a source called paper with verified because "file:paper.pdf"`, `cite "a finding" from paper`, unitCorrection)
+	answer := d.reply(`remember a source called paper with verified because "file:paper.pdf"`, `cite "a finding" from paper`, `add "their unit" to tracked-decisions`)
 	if answer.blocks() || !strings.Contains(answer.Hint, "pdftotext") || !strings.Contains(d.recorded(), "their unit") {
 		t.Errorf("got %+v and the contract\n%s", answer, d.recorded())
 	}

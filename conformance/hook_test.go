@@ -95,6 +95,22 @@ func (d *agentDesk) start() hookAnswer {
 	return d.send(d.event("SessionStart", "SessionStart", fields{"source": "startup"}))
 }
 
+// message sends the user's message, which starts a new turn and is logged after the hook has run.
+func (d *agentDesk) message(text string) hookAnswer {
+	d.t.Helper()
+	d.turn += "+"
+	answer := d.send(d.event("UserPromptSubmit", "BeforeAgent", fields{"prompt": text}))
+	d.logPrompt(text)
+	return answer
+}
+
+// end logs a reply and ends the turn with it.
+func (d *agentDesk) end(text string, retry bool) hookAnswer {
+	d.t.Helper()
+	d.logReply(text)
+	return d.send(d.replyEvent(text, retry))
+}
+
 func (d *agentDesk) reply(statements ...string) hookAnswer {
 	d.t.Helper()
 	return d.send(d.replyEvent(fenced(statements...), false))
@@ -142,6 +158,17 @@ func (d *agentDesk) logReply(text string) {
 		d.log(fields{"type": "response_item", "payload": fields{"type": "message", "role": "assistant", "content": []fields{{"text": text}}}})
 	default:
 		d.log(fields{"type": "gemini", "content": text})
+	}
+}
+
+func (d *agentDesk) logInterruption() {
+	switch d.host {
+	case "claude-code":
+		d.log(fields{"type": "user", "promptId": d.turn, "message": fields{"content": "[Request interrupted by user]"}})
+	case "codex":
+		d.log(fields{"type": "event_msg", "payload": fields{"type": "turn_aborted"}})
+	default:
+		d.log(fields{"type": "info", "content": "Request cancelled."})
 	}
 }
 
@@ -202,7 +229,7 @@ func runHook(t testing.TB, cmd *exec.Cmd) (answer hookAnswer) {
 		t.Errorf("stdout is not one ASCII object of known fields (%v): %s", err, out)
 	case answer.blocks() != (answer.Reason != ""), answer.Decision != "" && !answer.blocks():
 		t.Errorf("decision and reason do not agree: %s", out)
-	case answer.Start.Context != "" && (answer.Start.Event != "SessionStart" || answer.blocks()):
+	case answer.Start.Context != "" && (answer.Start.Event == "" || strings.HasSuffix(answer.Start.Event, "Stop") || answer.blocks()):
 		t.Errorf("context out of place: %s", out)
 	case max(len(answer.Reason), len(answer.Hint), len(answer.Start.Context)) >= 10_000:
 		t.Errorf("a text is 10,000 bytes or more: %.200s", out)

@@ -213,6 +213,7 @@ func TestSchemasDescribeRealOutput(t *testing.T) {
 		{"evidence", "", "evidence --model m --role r --phase p --issue 7 --prompt-hash " + strings.Repeat("ab", 32), 0},
 		{"log", "", "log --session-id one", 0},
 		{"log", "", "log", 0},
+		{"doctor", "", "doctor", 0},
 	} {
 		o := s.run(c.stdin, append(strings.Fields(c.args), "--json")...)
 		if o.code != c.code {

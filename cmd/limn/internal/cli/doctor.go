@@ -1,60 +1,109 @@
 package cli
 
 import (
-	"time"
+	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/hook"
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/host/known"
 	"github.com/limn-lang/limn/cmd/limn/internal/install"
+	"github.com/limn-lang/limn/contracts"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use:   "doctor [HOST]",
 		Short: "Show where limn is registered, and whether its hooks have fired",
-		Long: `Show, for each agent host, whether limn's hooks are registered and when they last fired.
-The exit code is 1 if something keeps limn from working.`,
+		Long: `Show the store's health and, for each agent host, whether limn's hooks are registered and
+when they last fired. The exit code is 1 if something keeps limn from working.`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: hostNames(),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return a.doctor(host.All()...)
+		ValidArgs: known.Names(known.Hosts()),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			hosts := known.Hosts()
+			if len(args) > 0 {
+				h, err := known.Find(hosts, args[0])
+				if err != nil {
+					return err
+				}
+				hosts = []host.Host{h}
 			}
-			h, err := host.Parse(args[0])
+			report, err := a.examine(cmd.Context(), hosts)
 			if err != nil {
 				return err
 			}
-			return a.doctor(h)
+			if !asJSON {
+				a.printExamination(report)
+			} else if err := a.printJSON(report); err != nil {
+				return err
+			}
+			return failedIf(!report.OK)
 		},
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
+	return cmd
 }
 
-func (a *app) doctor(hosts ...host.Host) error {
+type examination struct {
+	Schema string            `json:"schema"`
+	OK     bool              `json:"ok"`
+	Store  []install.Finding `json:"store"`
+	Hosts  []hostExamination `json:"hosts"`
+}
+
+type hostExamination struct {
+	Name       string            `json:"name"`
+	Title      string            `json:"title"`
+	Registered bool              `json:"registered"`
+	Findings   []install.Finding `json:"findings"`
+}
+
+func (a *app) examine(ctx context.Context, hosts []host.Host) (examination, error) {
 	w, err := a.workspace()
 	if err != nil {
-		return err
+		return examination{}, err
 	}
-	setup, err := a.setup(false)
+	setup, err := install.NewSetup(w.Root, false)
 	if err != nil {
-		return err
+		return examination{}, err
 	}
-	failed := false
-	section := func(title string, findings ...install.Finding) {
+	report := examination{Schema: "limn.doctor/v1", Store: examineStore(ctx, w)}
+	all := report.Store
+	for _, h := range hosts {
+		findings, registered := setup.Examine(h, hook.LastFired(w, h))
+		if _, hasHooks := h.(host.Adapter); hasHooks && registered && hook.Off() {
+			findings = append(findings, install.Finding{Level: install.Warning, Text: "LIMN_OFF is set, so the hooks do nothing in a host that is started from here"})
+		}
+		report.Hosts = append(report.Hosts, hostExamination{host.Name(h), h.Title(), registered, findings})
+		all = slices.Concat(all, findings)
+	}
+	report.OK = !slices.ContainsFunc(all, func(f install.Finding) bool { return f.Level == install.Problem })
+	return report, nil
+}
+
+func examineStore(_ context.Context, w *contracts.Workspace) []install.Finding {
+	dir, err := hook.WritableStore(w)
+	if err != nil {
+		return []install.Finding{{Level: install.Problem, Text: err.Error()}}
+	}
+	return []install.Finding{{Level: install.Fine, Text: dir + " can be written"}}
+}
+
+func (a *app) printExamination(report examination) {
+	section := func(title string, findings []install.Finding) {
 		a.say("%s", title)
 		for _, finding := range findings {
+			if finding.Level == install.Note {
+				finding.Level = "-"
+			}
 			a.say("  %-7s  %s", finding.Level, finding.Text)
-			failed = failed || finding.Level == install.Problem
 		}
 	}
-	if dir, err := hook.WritableStore(w); err != nil {
-		section("Store", install.Finding{Level: install.Problem, Text: err.Error()})
-	} else {
-		section("Store", install.Finding{Level: install.Fine, Text: dir + " can be written"})
+	section("Store", report.Store)
+	for _, h := range report.Hosts {
+		section(h.Title, h.Findings)
 	}
-	for _, h := range hosts {
-		section(h.Title(), setup.Examine(h, func(moment host.Moment) time.Time { return hook.LastFired(w, h, moment) })...)
-	}
-	return failedIf(failed)
 }

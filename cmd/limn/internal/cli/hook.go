@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/host/known"
 )
 
 // hookCommand is only for help and completion. main runs the hook itself, so
@@ -12,20 +12,12 @@ func (a *app) hookCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer an agent's event from stdin (install sets this up)",
-		Long: `Answer one event of claude-code, codex or gemini, read as JSON from stdin: give a new
-session its contract, record or refuse a reply's limn block, or guard a git commit.
-The exit code is always 0, and stdout is empty or one JSON object.`,
-		ValidArgs: hostNames(),
+		Long: `Answer one event of an agent host, read as JSON from stdin: give a session its
+context, record or refuse a reply, or guard a command or an edit.
+The exit code is always 0. LIMN_OFF=1 makes it do nothing.`,
+		ValidArgs: known.Names(known.Adapters()),
 		RunE:      func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.Flags().Bool("strict", false, "refuse citations that rest only on pasted text or a snapshot")
 	return cmd
-}
-
-func hostNames() []string {
-	var names []string
-	for _, h := range host.All() {
-		names = append(names, string(h))
-	}
-	return names
 }

@@ -2,29 +2,33 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/host/known"
 	"github.com/limn-lang/limn/cmd/limn/internal/install"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 )
 
-// agentsFile stands for every host that has no hooks.
-const agentsFile = "agents-md"
-
-type installFlags struct{ remove, project, strict, dryRun bool }
+type installFlags struct{ remove, project, strict, dryRun, printPath bool }
 
 func (a *app) installCommand() *cobra.Command {
 	var flags installFlags
 	cmd := a.settingsCommand(&flags)
-	cmd.Use, cmd.Short = "install HOST", "Set up Claude Code, Codex or Gemini CLI to keep a contract"
-	cmd.Long = `Add limn's hooks, MCP server and skill to the settings of claude-code, codex or gemini.
-Your other settings stay as they are, and each changed file is backed up beside itself.
-For a host without hooks, agents-md adds a paragraph to the project's AGENTS.md.`
+	cmd.Use, cmd.Short = "install HOST", "Set up an agent to use limn"
+	cmd.Long = `Add limn's hooks, MCP server and skill to a host's settings. Your other settings stay as
+they are, and each changed file is backed up beside itself. The hosts:
+`
+	for _, h := range known.Hosts() {
+		cmd.Long += fmt.Sprintf("\n  %-15s %s", host.Name(h), h.Title())
+	}
 	cmd.Example = "  limn install claude-code\n  limn install codex --project --dry-run"
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "also refuse citations that rest only on pasted text or a snapshot")
+	cmd.Flags().BoolVar(&flags.printPath, install.PathFlag, false, "print the path of this program")
+	cmd.Flag(install.PathFlag).Hidden = true
 	return cmd
 }
 
@@ -36,8 +40,13 @@ func (a *app) uninstallCommand() *cobra.Command {
 
 func (a *app) settingsCommand(flags *installFlags) *cobra.Command {
 	cmd := &cobra.Command{
-		ValidArgs: append(hostNames(), agentsFile),
+		ValidArgs: known.Names(known.Hosts()),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.printPath {
+				self, err := os.Executable()
+				fmt.Fprintln(a.out, self)
+				return err
+			}
 			if len(args) != 1 {
 				return fmt.Errorf("name one host: %s", strings.Join(cmd.ValidArgs, ", "))
 			}
@@ -53,30 +62,25 @@ func (a *app) settingsCommand(flags *installFlags) *cobra.Command {
 	return cmd
 }
 
-func (a *app) setup(project bool) (install.Setup, error) {
-	w, err := a.workspace()
-	if err != nil {
-		return install.Setup{}, err
-	}
-	return install.NewSetup(w.Root, project)
-}
-
 func (a *app) plan(name string, flags *installFlags) (*install.Plan, error) {
-	setup, err := a.setup(flags.project || name == agentsFile)
+	h, err := known.Find(known.Hosts(), name)
 	if err != nil {
 		return nil, err
 	}
-	setup.Strict = flags.strict
-	h, err := host.Parse(name)
-	switch {
-	case name == agentsFile && flags.remove:
-		return setup.UninstallAgentsFile()
-	case name == agentsFile:
-		return setup.InstallAgentsFile()
-	case err != nil:
-		return nil, fmt.Errorf("%w, or %s for any other", err, agentsFile)
-	case flags.remove:
+	w, err := a.workspace()
+	if err != nil {
+		return nil, err
+	}
+	setup, err := install.NewSetup(w.Root, flags.project)
+	if err != nil {
+		return nil, err
+	}
+	if flags.remove {
 		return setup.Uninstall(h)
+	}
+	setup.Strict = flags.strict
+	if setup.Executable, err = install.Executable(flags.project); err != nil {
+		return nil, err
 	}
 	return setup.Install(h)
 }

@@ -13,7 +13,7 @@ import (
 
 // guardCommit catches what did not come through the gate, as after a direct edit of the file.
 func (e event) guardCommit(ctx context.Context) ([]message, error) {
-	contract, err := e.workspace.Open(ctx, e.SessionID)
+	contract, err := e.workspace.Open(ctx, e.Session)
 	if errors.Is(err, contracts.ErrNoContract) {
 		return nil, nil
 	} else if err != nil {
@@ -21,16 +21,14 @@ func (e event) guardCommit(ctx context.Context) ([]message, error) {
 	}
 	var faults []lang.Diagnostic
 	var stale, unchecked []string
-	isFalse := falseIn(contract)
-	for _, citation := range contract.Citations {
-		switch {
-		case citation.Verdict.Holds():
-		case isFalse(citation):
-			faults = append(faults, *citation.Problem)
-		case citation.Verdict == cite.Stale:
-			stale = append(stale, citation.Problem.Message)
-		default:
-			unchecked = append(unchecked, citation.Problem.Message)
+	for _, finding := range authorsFaults().Check(contract) {
+		switch verdict := finding.Citation.Verdict; {
+		case finding.Severity == lang.SeverityError:
+			faults = append(faults, finding.Diagnostic)
+		case verdict == cite.Stale:
+			stale = append(stale, finding.Message)
+		case verdict == cite.Unchecked:
+			unchecked = append(unchecked, finding.Message)
 		}
 	}
 	var messages []message
@@ -43,20 +41,13 @@ func (e event) guardCommit(ctx context.Context) ([]message, error) {
 	if len(faults) > 0 {
 		opening := "this commit, because the session's contract has a citation that does not hold. This message is from limn, not from the user."
 		wayOut := fmt.Sprintf("Withdraw each of those lines of %s with `limn retire --session-id %s --line N`. "+
-			"Cite what the source does say, or tell the user that the claim is inferred. Then commit again.", render.Escape(e.contract), e.SessionID)
+			"Cite what the source does say, or tell the user that the claim is inferred. Then commit again.", render.Escape(e.contract), e.Session)
 		messages = append(messages, message{asFeedback, render.Refusal(opening, contract.File, faults, wayOut)})
 	}
 	return messages, nil
 }
 
-// falseIn returns a test for the citations that are the author's fault: absent,
-// partial, or in a statement that does not parse or names no source.
-func falseIn(contract *contracts.Contract) func(*contracts.Citation) bool {
-	failed := map[int]bool{}
-	for _, d := range contract.Errors() {
-		failed[contract.File.Position(d.Span.Start).Line] = true
-	}
-	return func(c *contracts.Citation) bool {
-		return c.Verdict == cite.Absent || c.Verdict == cite.Partial || c.Symbol == nil && (c.Source == "" || failed[c.Line])
-	}
+// authorsFaults fails only the citations that are absent, partial or malformed.
+func authorsFaults() contracts.Policy {
+	return contracts.Policy{CitationsOnly: true, AllowStale: true, AllowUnchecked: true}
 }

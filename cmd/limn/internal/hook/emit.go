@@ -12,7 +12,7 @@ import (
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 )
 
-// intent is what a message is for. A handler says that; only emit knows the channel.
+// intent is what a message is for. A handler says that; only the adapter knows the channel.
 type intent uint8
 
 const (
@@ -32,52 +32,43 @@ func say(i intent, format string, args ...any) []message {
 	return []message{{i, fmt.Sprintf(format, args...)}}
 }
 
-// answer has only fields that all three hosts accept: Codex drops the whole of
-// one that has any other.
-type answer struct {
-	Decision      string          `json:"decision,omitempty"`
-	Reason        string          `json:"reason,omitempty"`
-	SystemMessage string          `json:"systemMessage,omitempty"`
-	Specific      *specificOutput `json:"hookSpecificOutput,omitempty"`
+// takesContext is false after a reply, where a host may take context for a refusal.
+func (e event) takesContext() bool {
+	return e.Moment == host.Start || e.Moment == host.SubagentStart || e.Moment == host.UserMessage || e.Reply.Final
 }
 
-type specificOutput struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
+func (e event) takesRefusal() bool {
+	return e.Moment == host.BeforeTool || e.Moment == host.ReplyEnd && !e.Reply.Final
 }
 
-// emit is the only writer to the hook's streams. It prints one object or
-// nothing, and returns the exit code. A stream that is broken is given up on.
-func emit(stdout, stderr io.Writer, h host.Host, moment host.Moment, messages []message) int {
+// emit is the only writer to the hook's streams. A stream that is broken is given up on.
+func (e event) emit(stdout, stderr io.Writer, messages []message) {
 	var context, reasons, hints []string
 	for _, m := range messages {
 		switch {
-		// After a reply, Claude Code would take context for a refusal.
-		case m.intent == asContext && moment == host.Start:
+		case m.intent == asContext && e.takesContext():
 			context = append(context, m.text)
-		case m.intent == asFeedback && (moment == host.ReplyEnd || moment == host.BeforeTool):
+		case m.intent == asFeedback && e.takesRefusal():
 			reasons = append(reasons, m.text)
 		// Hosts read exit codes as refusals, so a bad status is told in words.
-		case (m.intent == asHint || m.intent == asStatus) && moment != host.Ignored:
+		case (m.intent == asHint || m.intent == asStatus) && e.Moment != host.Ignored:
 			hints = append(hints, "limn: "+render.Escape(m.text))
 		default:
-			// The prefix also keeps Gemini CLI from reading stderr as a JSON answer.
+			// The prefix also keeps a host from reading stderr as a JSON answer.
 			fmt.Fprintln(stderr, "limn: "+render.Fit(render.Escape(m.text), render.MaxFeedback))
 		}
 	}
-	join := func(texts []string) string { return render.Fit(strings.Join(texts, "\n"), render.MaxFeedback) }
-	reply := answer{Reason: join(reasons), SystemMessage: join(hints)}
-	if reply.Reason != "" {
-		reply.Decision = "block"
+	join := func(texts []string, gap string) string {
+		return render.Fit(strings.Join(texts, gap), render.MaxFeedback)
 	}
-	if len(context) > 0 {
-		reply.Specific = &specificOutput{h.Event(moment), join(context)}
+	answer := host.Answer{Context: join(context, "\n\n"), Refusal: join(reasons, "\n\n"), Notice: join(hints, "\n")}
+	if answer == (host.Answer{}) {
+		return
 	}
-	if reply != (answer{}) {
-		encoded, _ := json.Marshal(reply) // strings always encode
+	for _, value := range e.adapter.Encode(e.Event, answer) {
+		encoded, _ := json.Marshal(value) // strings always encode
 		_, _ = stdout.Write(append(asciiJSON(encoded), '\n'))
 	}
-	return 0
 }
 
 // asciiJSON escapes all that is not ASCII, which a Windows shell would

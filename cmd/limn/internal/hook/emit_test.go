@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/host/gemini"
+	"github.com/limn-lang/limn/cmd/limn/internal/host/known"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 )
 
@@ -25,9 +27,10 @@ func TestEachIntentReachesOnlyItsChannel(t *testing.T) {
 		host.Ignored:    ``,
 	} {
 		var stdout, stderr bytes.Buffer
-		code := emit(&stdout, &stderr, host.Gemini, moment, messages)
-		if code != 0 || strings.TrimSpace(stdout.String()) != want || !strings.Contains(stderr.String(), `limn: {"d":1}`) {
-			t.Errorf("%q: exit %d, stdout %s, stderr %s", moment, code, &stdout, &stderr)
+		e := event{options: options{adapter: gemini.Adapter{}}, Event: host.Event{Moment: moment, Name: "SessionStart"}}
+		e.emit(&stdout, &stderr, messages)
+		if strings.TrimSpace(stdout.String()) != want || !strings.Contains(stderr.String(), `limn: {"d":1}`) {
+			t.Errorf("%q: stdout %s, stderr %s", moment, &stdout, &stderr)
 		}
 	}
 }
@@ -35,7 +38,7 @@ func TestEachIntentReachesOnlyItsChannel(t *testing.T) {
 // The test runs itself, since serve takes over the process's streams.
 func TestAPanicOrAStrayPrintCannotReachTheHost(t *testing.T) {
 	if os.Getenv("LIMN_TEST_PANIC") != "" {
-		os.Exit(serve([]string{"hook", "codex"}, func(context.Context, options, payload) ([]message, error) {
+		os.Exit(serve([]string{"hook", "codex"}, func(context.Context, event) ([]message, error) {
 			fmt.Println("stray")
 			panic("broken")
 		}))
@@ -71,37 +74,45 @@ func FuzzPayload(f *testing.F) {
 			`{"id":"1","type":"user","content":[{"text":"<hook_context>x</hook_context>a b"}]}
 {"id":"2","type":"gemini","content":"` + block + `two"}`,
 		},
+		{
+			`{"hook_event_name":"Stop","session_id":"s"}`,
+			`{"type":"user.message","data":{"content":"a b"}}
+{"type":"assistant.message","data":{"content":"` + block + `"}}`,
+		},
+		{`{"hook_event_name":"experimental.text.complete","input":{"sessionID":"s"},"output":{"text":"` + block + `"},"messages":[{"info":{"role":"user"},"parts":[]}]}`, ``},
 	} {
 		f.Add([]byte(seed[0]), []byte(seed[1]))
 	}
 	lagLimit = 0
-	f.Fuzz(func(t *testing.T, event, log []byte) {
-		p, err := readPayload(bytes.NewReader(event))
+	f.Fuzz(func(t *testing.T, input, log []byte) {
+		payload, err := readObject(bytes.NewReader(input))
 		if err != nil {
 			return
 		}
 		dir := t.TempDir()
 		t.Setenv("HOME", dir)
 		t.Setenv("LIMINATE_CONTRACTS_DIR", dir)
-		p.Dir, p.Transcript = dir, dir+"/transcript"
-		if err := os.WriteFile(p.Transcript, log, 0o600); err != nil {
+		if err := os.WriteFile(dir+"/transcript", log, 0o600); err != nil {
 			t.Fatal(err)
 		}
-		for _, h := range host.All() {
-			moment := h.Moment(p.Event)
-			if moment == host.Ignored {
+		for _, adapter := range known.Adapters() {
+			e := event{options: options{adapter: adapter}, Event: adapter.Decode(payload)}
+			if e.Moment == host.Ignored {
 				continue
 			}
-			messages, _ := handle(t.Context(), options{host: h}, p)
+			e.Dir, e.Transcript.Path = dir, dir+"/transcript"
+			messages, _ := handle(t.Context(), e)
 			for _, m := range messages {
-				if m.intent != asHint && len(m.text) > render.MaxFeedback {
+				if m.intent == asFeedback && len(m.text) > render.MaxFeedback {
 					t.Errorf("a message of %d bytes would be cut", len(m.text))
 				}
 			}
 			var stdout, stderr bytes.Buffer
-			emit(&stdout, &stderr, h, moment, messages)
-			if out := stdout.Bytes(); len(out) > 0 && (!json.Valid(out) || utf8.RuneCount(out) != len(out)) {
-				t.Errorf("stdout = %q", out)
+			e.emit(&stdout, &stderr, messages)
+			for line := range bytes.Lines(stdout.Bytes()) {
+				if !json.Valid(line) || utf8.RuneCount(line) != len(line) {
+					t.Errorf("stdout = %q", &stdout)
+				}
 			}
 		}
 	})

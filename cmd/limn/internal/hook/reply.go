@@ -5,133 +5,138 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
-	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
+	"github.com/limn-lang/limn/cmd/limn/internal/witness"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/lang/phrase"
 )
 
 const (
 	replyRefused = "the `limn` block of your reply, and recorded none of it. This message is from limn, not from the user."
-	replyWayOut  = "Reply again. Either correct the block and send all of it once more at the end of your reply, changing your claim to match the source; " +
-		"or leave the failed line out, send the rest, and tell the user that the claim is inferred."
+	replyWayOut  = "Reply again. Either correct the block and send all of it once more, changing your claim to match the source; " +
+		"or leave the failed line out, send the rest, and tell the user that the claim is inferred. " +
+		"If the block was only an example, tag it `liminate`."
 )
 
 var errGarbled = errors.New("the host's event is not UTF-8 or UTF-16, so some of its text was lost; a legacy code page such as GBK is the likely cause")
 
-// blocksIn returns the statements of each `limn` fence that ends its text part.
-func blocksIn(parts []string) string {
-	var statements strings.Builder
-	for _, part := range parts {
-		if fences := contracts.Fences(part); len(fences) > 0 {
-			if last := fences[len(fences)-1]; last.Final && last.Tag == "limn" {
-				statements.WriteString(last.Body)
-			}
-		}
-	}
-	return statements.String()
+// objection is a reason to send a reply back.
+type objection struct {
+	feedback string // for the model; it opens with render.RefusalMark
+	notice   string // for the user, if the reply has to be let through
 }
 
-func (e event) judgeReply(ctx context.Context) ([]message, error) {
-	log := transcript.Log{Host: e.host, Path: e.Transcript, FeedbackMark: render.RefusalMark}
-	statePath, _ := e.workspace.SessionFile(e.SessionID, "turn.json") // a store that fails will fail the gate too
-	state := loadTurn(statePath, e.payload)
-	parts := newParts(log, e.payload, state)
-	statements := blocksIn(parts)
-	if e.garbled && strings.Contains(statements, "\ufffd") {
-		return nil, errGarbled
-	}
+// verdict is what the checks of one reply have found.
+type verdict struct {
+	objections []objection
+	messages   []message
+	outcome    *contracts.Outcome // the gate's, or nil if there was no block
+}
 
+func (e event) judgeReply(ctx context.Context, p *progress) []message {
 	var messages []message
-	if strings.TrimSpace(statements) != "" {
-		input := lang.NewFile("reply", statements)
-		outcome, err := e.workspace.Apply(ctx, contracts.Change{SessionID: e.SessionID, Input: input, Strict: e.strict, Witness: e.witness(log)})
-		if err != nil {
-			return nil, err
-		}
-		if !outcome.Accepted {
-			state.Refused = append(state.Refused, statements)
-		}
-		if !outcome.Accepted && !outcome.Unchecked && state.Refusals < maxRefusals {
-			next := state
-			next.Refusals, next.Waiting = state.Refusals+1, true
-			next.noteJudged(e.payload, parts)
-			// A refusal that cannot be counted could be repeated for ever.
-			if next.save(statePath) == nil {
-				return []message{{asFeedback, render.Refusal(replyRefused, input, outcome.Diagnostics, replyWayOut)}}, nil
-			}
-		}
-		messages = hintsFor(outcome)
+	if !p.continuedBy(e) {
+		messages = e.settle(ctx, p)
+		p.turn = turn{}
+	}
+	reply := e.readReply(p)
+	messages = append(messages, e.judgeEarlier(ctx, p, reply.earlier)...)
+	if reply.missing {
+		messages = append(messages, say(asHint, "this reply is not in %s's transcript yet, so it was not checked; limn will look again at the next event", e.adapter.Title())...)
 	}
 
-	messages = append(messages, e.keepCorrections(ctx, state.Refused)...)
-	if state.Refusals > 0 {
-		state.Waiting, state.Refused = false, nil
-		state.noteJudged(e.payload, parts)
-		if err := state.save(statePath); err != nil {
-			messages = append(messages, say(asDiagnostic, "%v", err)...)
+	v := e.judgeBlocks(ctx, p, reply.blocks)
+
+	if reply.blocks != nil || v.objections != nil {
+		p.Key = e.turnKey()
+		if e.Reply.Split != nil {
+			p.noteText(e.Reply.Text)
 		}
 	}
-	return messages, nil
+	messages = append(messages, v.messages...)
+	if v.objections != nil && e.maySendBack(p, reply) {
+		for _, o := range v.objections {
+			messages = append(messages, message{asFeedback, o.feedback})
+		}
+		return messages
+	}
+	messages = append(messages, e.letThrough(v.objections)...)
+	return append(messages, e.settle(ctx, p)...)
 }
 
-// keepCorrections saves the corrections of blocks that were not recorded: the
-// user should not have to repeat one because the agent misquoted something.
-func (e event) keepCorrections(ctx context.Context, blocks []string) []message {
-	statements := strings.Join(blocks, "")
-	if !strings.Contains(strings.ToLower(statements), "corrections") {
-		return nil
+// maySendBack counts a refusal, if one more is allowed.
+func (e event) maySendBack(p *progress, reply unread) bool {
+	if e.Reply.Final || p.Refusals >= maxRefusalsInARow || p.Total >= maxRefusalsInATurn {
+		return false
 	}
-	outcome, err := e.workspace.Apply(ctx, contracts.Change{SessionID: e.SessionID, Input: lang.NewFile("reply", statements), CorrectionsOnly: true})
-	if err == nil && !outcome.Accepted {
-		err = errors.New(render.Summary(outcome.Diagnostics, lang.SeverityError))
-	}
-	if err != nil {
-		return say(asHint, "the corrections in that block could not be kept: %s", err)
-	}
-	return nil
+	p.Refusals++
+	p.Total++
+	p.Waiting = true
+	// Without a saved count, only a turn's first reply can go back with no risk of a loop.
+	return p.save() == nil || !e.Reply.Retry && !reply.sentBack
 }
 
-// witness reads the transcript only if the gate has a question.
-func (e event) witness(log transcript.Log) func(quote, boundPath string) bool {
-	load := sync.OnceValue(func() *witness {
-		entries, _ := log.Tail() // without a transcript, nothing is witnessed
-		if e.Prompt != "" && len(entries) == 0 {
-			entries = []transcript.Entry{transcript.GeminiPrompt(e.Prompt)}
-		}
-		return &witness{entries: entries, root: e.workspace.Root, echoes: []string{filepath.Dir(e.contract), e.Transcript}}
-	})
-	return func(quote, boundPath string) bool { return load().saw(quote, boundPath) }
-}
-
-// hintsFor is what the user should know of the gate's outcome.
-func hintsFor(outcome *contracts.Outcome) []message {
-	var hints []string
-	switch {
-	case outcome.Unchecked:
-		hints = append(hints, "this reply could not be checked, so only its corrections were recorded: "+render.Summary(outcome.Diagnostics, lang.SeverityError))
-	case !outcome.Accepted:
-		hints = append(hints, "do not rely on this reply. It failed its check, and only its corrections were recorded: "+render.Summary(outcome.Diagnostics, lang.SeverityError))
-	default:
-		var asserted []string
-		for _, citation := range outcome.Citations {
-			if citation.Basis == contracts.BasisAsserted {
-				asserted = append(asserted, `"`+phrase.Brief(citation.Quote)+`"`)
-			}
-		}
-		if len(asserted) > 0 && len(outcome.Recorded) > 0 {
-			hints = append(hints, "recorded as asserted, on the agent's word alone, since no file, message of yours or tool result shows it: "+render.FirstFew(asserted))
-		}
-		if warnings := render.Summary(outcome.Diagnostics, lang.SeverityWarning); warnings != "" {
-			hints = append(hints, warnings)
-		}
-	}
+// letThrough tells the user, and the model where it can be told, what stands uncorrected.
+func (e event) letThrough(objections []objection) []message {
 	var messages []message
-	for _, hint := range append(hints, outcome.Notices...) {
-		messages = append(messages, message{asHint, hint})
+	for _, o := range objections {
+		messages = append(messages, message{asHint, o.notice})
+		if e.takesContext() {
+			messages = append(messages, message{asContext, "limn has checked an earlier reply, and tells the user: " + render.Escape(o.notice)})
+		}
 	}
 	return messages
+}
+
+// judgeEarlier judges blocks that can no longer be sent back.
+func (e event) judgeEarlier(ctx context.Context, p *progress, blocks []string) []message {
+	v := e.judgeBlocks(ctx, p, blocks)
+	for i := range v.objections {
+		v.objections[i].notice = strings.Replace(v.objections[i].notice, "this reply", "the reply before this one", 1)
+	}
+	return append(v.messages, e.letThrough(v.objections)...)
+}
+
+// judgeBlocks passes blocks through the gate together.
+func (e event) judgeBlocks(ctx context.Context, p *progress, blocks []string) (v verdict) {
+	if blocks == nil {
+		return v
+	}
+	input := lang.NewFile("reply", strings.Join(blocks, ""))
+	if e.garbled && strings.Contains(input.Text, "\ufffd") {
+		return verdict{messages: say(asStatus, "this reply was not checked or recorded: %v", errGarbled)}
+	}
+	var err error
+	v.outcome, err = e.workspace.Apply(ctx, contracts.Change{SessionID: e.Session, Input: input, Strict: e.strict, Witness: e.conversation().Saw})
+	switch outcome := v.outcome; {
+	case outcome == nil:
+		v.messages = say(asStatus, "this reply was not checked or recorded: %v", err)
+		p.Unchecked = append(p.Unchecked, input.Text)
+		return v
+	case outcome.Unchecked:
+		v.messages = say(asHint, "this reply could not be checked, so its citations were not recorded: %s", render.Summary(outcome.Diagnostics, lang.SeverityError))
+		p.Unchecked = append(p.Unchecked, input.Text)
+	case !outcome.Accepted:
+		v.objections = []objection{{
+			feedback: render.Refusal(replyRefused, input, outcome.Diagnostics, replyWayOut),
+			notice:   "do not rely on this reply. It failed its check: " + render.Summary(outcome.Diagnostics, lang.SeverityError),
+		}}
+		p.Refused = append(p.Refused, input.Text)
+	default:
+		p.Refusals = 0
+		p.supersede(input.Text)
+		v.messages = e.acceptedHints(outcome)
+	}
+	for _, notice := range v.outcome.Notices {
+		v.messages = append(v.messages, message{asHint, notice})
+	}
+	return v
+}
+
+func (e event) conversation() *witness.Conversation {
+	return &witness.Conversation{
+		Transcript: e.Transcript, Prompt: e.Prompt, Delegated: e.Agent != "",
+		Root: e.workspace.Root, Store: filepath.Dir(e.contract),
+	}
 }

@@ -11,8 +11,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -36,10 +38,8 @@ type statusInput struct {
 // StatusLine makes Claude Code's status line from its JSON. It leaves out what
 // it cannot find out, and creates nothing.
 func StatusLine(stdin io.Reader, root string) string {
-	in, _ := within(inputWait, "no input", func() (statusInput, error) {
-		in, _, err := readObject[statusInput](stdin)
-		return in, err
-	})
+	payload, _ := receive(stdin)
+	in := host.Unmarshal[statusInput](payload)
 	dir := cmp.Or(in.Workspace.Dir, in.Dir)
 	segments := []string{dir}
 	if branch := gitBranch(dir); branch != "" {
@@ -60,6 +60,9 @@ func StatusLine(stdin io.Reader, root string) string {
 
 func contractSegments(root, dir, id string) []string {
 	const none = "⚠ no contract"
+	if Off() {
+		return []string{"limn is off"}
+	}
 	w, err := workspaceAt(root, dir)
 	if err != nil || id == "" {
 		return []string{none}
@@ -81,10 +84,13 @@ func contractSegments(root, dir, id string) []string {
 }
 
 func citationCounts(contract *contracts.Contract) string {
-	counts, isFalse := map[string]int{}, falseIn(contract)
+	counts, isFalse := map[string]int{}, map[*contracts.Citation]bool{}
+	for _, finding := range authorsFaults().Check(contract) {
+		isFalse[finding.Citation] = finding.Severity == lang.SeverityError
+	}
 	for _, c := range contract.Citations {
 		switch {
-		case isFalse(c):
+		case isFalse[c]:
 			counts["false"]++
 		case !c.Verdict.Holds():
 			counts[string(c.Verdict)]++

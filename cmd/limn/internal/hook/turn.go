@@ -2,96 +2,61 @@ package hook
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/limn-lang/limn/cmd/limn/internal/render"
-	"github.com/limn-lang/limn/contracts/safefile"
 )
 
-// maxRefusals bounds a turn. Codex and Gemini CLI would ask the model again for ever.
-const maxRefusals = 2
+// Some hosts would ask the model again for ever.
+const (
+	maxRefusalsInARow = 2
+	// A turn that another hook keeps going may have many replies.
+	maxRefusalsInATurn = 16
+)
 
-// turn is what the hook remembers between the ends of one turn's replies. It is
-// saved only once a reply has been refused, so most turns write nothing.
+// turn is what the hook remembers between the ends of one turn's replies.
 type turn struct {
-	Key      string `json:"key"`
-	Refusals int    `json:"refusals"`
+	Key      string `json:"key,omitempty"`
+	Refusals int    `json:"refusals,omitempty"` // since the last accepted block
+	Total    int    `json:"total,omitempty"`
 	// Waiting is true while the last reply stands refused.
-	Waiting bool `json:"waiting"`
-	// Refused holds the statements that were sent back, for the corrections in them.
-	Refused []string `json:"refused,omitempty"`
-	// Judged holds the digests of text parts that a transcript may offer again.
-	Judged []string `json:"judged,omitempty"`
-	// Gemini CLI repeats the text that was judged ahead of the new.
-	ResponseSize   int    `json:"response_size,omitempty"`
-	ResponseDigest string `json:"response_digest,omitempty"`
+	Waiting bool `json:"waiting,omitempty"`
+	// Refused and Unchecked hold blocks that were not recorded, for the items in them.
+	Refused   []string `json:"refused,omitempty"`
+	Unchecked []string `json:"unchecked,omitempty"`
+	// Repeated holds the last two texts that a host will repeat ahead of the new, newest first.
+	Repeated [2]prefix `json:"repeated,omitzero"`
 }
 
-func digest(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:12])
+type prefix struct {
+	Size   int    `json:"size"`
+	Digest string `json:"digest"`
 }
 
-func (p payload) turnKey() string { return cmp.Or(p.PromptID, p.TurnID) }
-
-// loadTurn returns the saved state if p continues that turn, and else a fresh one.
-func loadTurn(path string, p payload) turn {
-	var saved turn
-	data, err := os.ReadFile(path)
-	if err == nil && json.Unmarshal(data, &saved) == nil && saved.continuedBy(p) {
-		return saved
-	}
-	if err == nil {
-		_ = os.Remove(path)
-	}
-	return turn{Key: cmp.Or(p.turnKey(), digest(p.Prompt))}
+func (p prefix) opens(text string) bool {
+	return 0 < p.Size && p.Size <= len(text) && digest(text[:p.Size]) == p.Digest
 }
+
+// turnKey lets the prompt stand in for a key.
+func (e event) turnKey() string { return cmp.Or(e.Turn, digest(e.Prompt)) }
 
 // continuedBy errs towards yes, which can only mean fewer refusals.
-func (t turn) continuedBy(p payload) bool {
-	switch {
-	case p.Retry:
-		return true
-	case p.turnKey() != "":
-		return p.turnKey() == t.Key
-	case strings.Contains(p.Prompt, render.RefusalMark):
-		return true
-	}
-	// The prompt stands in for a key, but a user may send the same one twice.
-	return digest(p.Prompt) == t.Key && (t.Waiting || t.repeatedIn(p.Response))
+func (t turn) continuedBy(e event) bool {
+	// A user may send the same prompt twice.
+	return e.Reply.Retry || e.turnKey() == t.Key && (e.Turn != "" || t.Waiting || t.Refusals > 0 && t.Repeated[0].opens(e.Reply.Text))
 }
 
-func (t turn) repeatedIn(response string) bool {
-	return 0 < t.ResponseSize && t.ResponseSize <= len(response) && digest(response[:t.ResponseSize]) == t.ResponseDigest
-}
-
-func (t turn) hasJudged(part string) bool {
-	return slices.Contains(t.Judged, digest(strings.TrimSpace(part)))
-}
-
-func (t *turn) noteJudged(p payload, parts []string) {
-	t.ResponseSize, t.ResponseDigest = len(p.Response), digest(p.Response)
-	for _, part := range parts {
-		if !t.hasJudged(part) {
-			t.Judged = append(t.Judged, digest(strings.TrimSpace(part)))
+// newText is the event's text less what was judged before. With nothing new, the reply ends as it did.
+func (t turn) newText(text string) string {
+	for _, judged := range t.Repeated {
+		if judged.opens(text) && strings.TrimSpace(text[judged.Size:]) != "" {
+			return text[judged.Size:]
 		}
 	}
+	return text
 }
 
-// save replaces the file whole, since a hook that is registered twice runs twice at once.
-func (t turn) save(path string) error {
-	data, err := json.Marshal(t)
-	if err != nil {
-		return err
+func (t *turn) noteText(text string) {
+	if latest := (prefix{len(text), digest(text)}); !slices.Contains(t.Repeated[:], latest) {
+		t.Repeated = [2]prefix{latest, t.Repeated[0]}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return safefile.Replace(path, data, 0o600)
 }

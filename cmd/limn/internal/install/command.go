@@ -1,78 +1,56 @@
 package install
 
 import (
-	"os"
-	"os/exec"
+	"encoding/json"
 	"path/filepath"
 	"strings"
-	"unicode"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 )
 
-// Executable returns how settings should name the running program. A link on
-// PATH is preferred to its target, which a package manager replaces at each
-// upgrade. Settings that a team shares get the bare name where that finds it.
-func Executable(shared bool) (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
+// settingsWord closes the quotes after each $, because hosts expand $NAME in
+// their settings before a shell sees it.
+func settingsWord(dialect shell.Dialect, text string) string {
+	word := shell.Quote(dialect, text)
+	switch {
+	case !strings.Contains(text, "$"):
+		return word
+	case dialect == shell.PowerShell:
+		return "(" + strings.ReplaceAll(word, "$", "$'+'") + ")"
 	}
-	onPath, err := exec.LookPath("limn")
-	if err != nil || !sameFile(self, onPath) {
-		return self, nil
-	}
-	if shared {
-		return "limn", nil
-	}
-	return filepath.Abs(onPath)
+	return strings.ReplaceAll(word, "$", "$''")
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+// invocation is a command line taken apart.
+type invocation struct {
+	program string
+	args    []string
 }
 
-// posixWord quotes text for sh. It closes the quotes after each $, because
-// hosts expand $NAME in their settings before a shell sees it.
-func posixWord(text string) string {
-	return "'" + strings.NewReplacer("'", `'\''`, "$", "$''").Replace(text) + "'"
-}
-
-// powerShellWord is posixWord for PowerShell, where typographic single quotes
-// also end a string.
-func powerShellWord(text string) string {
-	word := "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛", "$", "$'+'").Replace(text) + "'"
-	if strings.Contains(text, "$") {
-		return "(" + word + ")"
-	}
-	return word
-}
-
-// program recovers the path from the first word of a command line that this
-// package wrote, or from a plain one, and returns the words after it.
-func program(command string) (path string, args []string) {
+// parseCommand reads a command line that some version of this package wrote, or
+// a plain one. It returns nothing for one that does anything more.
+func parseCommand(command string) invocation {
 	command = strings.TrimSuffix(command, signature)
 	if rest, ok := strings.CutPrefix(command, "try { & "); ok {
-		end := strings.LastIndex(rest, "' ")
-		if strings.HasPrefix(rest, "(") {
-			end = strings.LastIndex(rest, "') ")
+		rest, _, _ = strings.Cut(rest, " } catch { ")
+		rest = strings.TrimSuffix(rest, "; exit 0")
+		at := strings.LastIndex(rest, " hook ")
+		if at < 0 {
+			return invocation{}
 		}
-		if end < 1 {
-			return "", nil
-		}
-		path = strings.TrimPrefix(strings.TrimPrefix(rest[:end], "("), "'")
+		path := strings.TrimSuffix(strings.TrimPrefix(strings.Trim(rest[:at], "()"), "'"), "'")
 		path = strings.NewReplacer("$'+'", "$", "''", "'", "‘‘", "‘", "’’", "’", "‚‚", "‚", "‛‛", "‛").Replace(path)
-		words, _, _ := strings.Cut(rest[end+2:], ";")
-		return path, strings.Fields(words)
+		return invocation{path, strings.Fields(rest[at:])}
 	}
-	command = strings.TrimSuffix(command, " || exit 1")
-	if end := strings.LastIndex(command, "' "); end > 0 && command[0] == '\'' {
-		return strings.NewReplacer(`'\''`, "'", "$''", "$").Replace(command[1:end]), strings.Fields(command[end+2:])
+	command = strings.TrimSuffix(strings.TrimSuffix(command, " || exit 1"), portableEnd)
+	if before, notice, found := strings.Cut(command, ` || echo '{"`); found && strings.HasSuffix(notice, `"}'`) && strings.Contains(notice, "limn: ") {
+		command = before
 	}
-	path, words, _ := strings.Cut(command, " ")
-	return path, strings.Fields(words)
+	if words := shell.Unquote(command); len(words) > 0 {
+		return invocation{words[0], words[1:]}
+	}
+	return invocation{}
 }
 
 // signature ends a command whose program has been renamed, so that a later
@@ -80,7 +58,8 @@ func program(command string) (path string, args []string) {
 const signature = " # limn"
 
 func isNamedLimn(path string) bool {
-	return strings.TrimSuffix(path[strings.LastIndexAny(path, `/\`)+1:], ".exe") == "limn"
+	name := path[strings.LastIndexAny(path, `/\`)+1:]
+	return strings.EqualFold(strings.TrimSuffix(name, filepath.Ext(name)), "limn")
 }
 
 func (s Setup) signed(command string) string {
@@ -93,9 +72,8 @@ func (s Setup) signed(command string) string {
 // runs reports whether a command line is limn, wherever it lives, with a given
 // subcommand. One that does anything more is the user's own.
 func runs(command, subcommand string) bool {
-	path, args := program(command)
-	return (isNamedLimn(path) || strings.HasSuffix(command, signature)) &&
-		len(args) > 0 && args[0] == subcommand && !strings.ContainsAny(strings.Join(args, " "), ";&|<>")
+	call := parseCommand(command)
+	return (isNamedLimn(call.program) || strings.HasSuffix(command, signature)) && len(call.args) > 0 && call.args[0] == subcommand
 }
 
 func (s Setup) withStrict(args ...string) []string {
@@ -105,44 +83,73 @@ func (s Setup) withStrict(args ...string) []string {
 	return args
 }
 
-// hookCommand turns any failure to run into exit code 1, the only one that
-// every host takes for a broken hook. Gemini CLI reads the shell's 127 for a
-// deleted binary as a refusal, and asks the model again without end.
-func (s Setup) hookCommand(h host.Host) string {
-	args := strings.Join(s.withStrict("hook", string(h)), " ")
-	if s.Windows {
-		return s.signed("try { & " + powerShellWord(s.Executable) + " " + args + "; exit 0 } catch { exit 1 }")
+// hookCommands implements host.Commands.
+type hookCommands struct {
+	Setup
+	adapter host.Adapter
+}
+
+const portableEnd = "; exit 0"
+
+func (c hookCommands) call(dialect shell.Dialect) string {
+	return settingsWord(dialect, c.Executable) + " " + strings.Join(c.withStrict("hook", host.Name(c.adapter)), " ")
+}
+
+// notice reads the same in both kinds of shell.
+func (c hookCommands) notice() string {
+	answer := c.adapter.Encode(host.Event{}, host.Answer{Notice: "limn: not installed here, or it failed, so nothing was checked"})
+	encoded, _ := json.Marshal(answer[0]) // strings always encode
+	return "echo " + shell.Quote(shell.POSIX, string(encoded))
+}
+
+func (c hookCommands) POSIX() string { return c.signed(c.call(shell.POSIX) + " || " + c.notice()) }
+
+func (c hookCommands) PowerShell() string {
+	return c.signed("try { & " + c.call(shell.PowerShell) + " } catch { " + c.notice() + " }" + portableEnd)
+}
+
+func (c hookCommands) Portable() string {
+	if c.Executable != "limn" {
+		return ""
 	}
-	return s.signed(posixWord(s.Executable) + " " + args + " || exit 1")
+	return c.call(shell.POSIX) + portableEnd
 }
 
 // statusCommand has no shell setting beside it. On Windows it goes to Git Bash
-// if that is installed and to PowerShell if not; both take an unquoted path.
+// if that is installed and to PowerShell if not. PowerShell would print a word
+// that opens with a quote, so there each folder is quoted by itself.
 func (s Setup) statusCommand() string {
-	path := s.Executable
-	if s.Windows {
-		path = strings.ReplaceAll(path, `\`, "/")
-		special := func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(":/._-", r)
-		}
-		if !strings.ContainsFunc(path, special) {
-			return s.signed(path + " statusline")
+	if s.OS != "windows" {
+		return s.signed(settingsWord(shell.POSIX, s.Executable) + " statusline")
+	}
+	names := strings.Split(strings.ReplaceAll(s.Executable, `\`, "/"), "/")
+	for i, name := range names {
+		switch {
+		case strings.ContainsAny(name, "'‘’‚‛") && !strings.ContainsAny(name, "$`"):
+			names[i] = `"` + name + `"`
+		case name != "":
+			names[i] = shell.Quote(shell.POSIX, name)
 		}
 	}
-	return s.signed(posixWord(path) + " statusline")
+	return s.signed(strings.Join(names, "/") + " statusline")
 }
 
-// server is how a host starts `limn mcp`. No shell is involved, unless one is
-// needed to keep the host from expanding a $ in the path.
-func (s Setup) server(h host.Host) (command string, args []string) {
-	args = s.withStrict("mcp")
-	expanded := h == host.Gemini && strings.Contains(s.Executable, "$") ||
-		h == host.ClaudeCode && strings.Contains(s.Executable, "${")
-	switch {
-	case !expanded:
-		return s.Executable, args
-	case s.Windows:
-		return "powershell", []string{"-NoProfile", "-Command", "& " + powerShellWord(s.Executable) + " " + strings.Join(args, " ")}
+// serverEntry is how a host starts `limn mcp`. No shell is involved, unless one
+// is needed to keep the host from expanding a $ in the path.
+func (s Setup) serverEntry(server host.ServerSettings) []host.Field {
+	program, args := s.Executable, s.withStrict("mcp")
+	if server.NeedsRoot {
+		args = append(args, "--root", s.Root)
 	}
-	return "sh", []string{"-c", "exec " + posixWord(s.Executable) + " " + strings.Join(args, " ")}
+	if server.Expands != "" && strings.Contains(program, server.Expands) {
+		tail := " " + strings.Join(args, " ")
+		program, args = "sh", []string{"-c", "exec " + settingsWord(shell.POSIX, s.Executable) + tail}
+		if s.OS == "windows" {
+			program, args = "powershell", []string{"-NoProfile", "-Command", "& " + settingsWord(shell.PowerShell, s.Executable) + tail}
+		}
+	}
+	if server.Entry != nil {
+		return server.Entry(program, args)
+	}
+	return []host.Field{{Name: "command", Value: program}, {Name: "args", Value: args}}
 }

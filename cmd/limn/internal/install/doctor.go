@@ -1,10 +1,10 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -18,15 +18,15 @@ type Level string
 // The levels. A Problem means that limn is registered but cannot work.
 const (
 	Fine    Level = "ok"
-	Absent  Level = "-"
+	Note    Level = "note"
 	Warning Level = "warning"
 	Problem Level = "problem"
 )
 
 // Finding is one line of `limn doctor`.
 type Finding struct {
-	Level Level
-	Text  string
+	Level Level  `json:"level"`
+	Text  string `json:"text"`
 }
 
 type findings []Finding
@@ -35,199 +35,184 @@ func (f *findings) add(level Level, format string, args ...any) {
 	*f = append(*f, Finding{level, fmt.Sprintf(format, args...)})
 }
 
-// Examine reports on a host's user and project settings. lastFired tells when
-// the host last called the hook, or the zero time if it never has.
-func (s Setup) Examine(h host.Host, lastFired func(host.Moment) time.Time) []Finding {
-	var report findings
+// Examine reports on a host's user and project settings. fired tells when the
+// host last called the hook at some moments, with the zero time for never.
+func (s Setup) Examine(h host.Host, fired map[host.Moment]time.Time) (report []Finding, registered bool) {
+	var found findings
 	scopes := []Setup{s.scoped(false)}
-	if s.scoped(true).layout(h).hooks != scopes[0].layout(h).hooks {
+	if user, project := h.Settings(scopes[0].Place), h.Settings(s.scoped(true).Place); user.Hooks.File != project.Hooks.File {
 		scopes = append(scopes, s.scoped(true))
 	}
-	registered := 0
+	count := 0
 	for _, scope := range scopes {
-		if scope.examineHooks(h, &report) {
-			registered++
-			scope.examineExtras(h, &report)
+		if scope.examineScope(h, &found) {
+			count++
 		}
 	}
-	if registered == 0 {
-		report.add(Absent, "not registered; `limn install %s` does that", h)
-		return report
+	if count == 0 {
+		found.add(Note, "not registered; `limn install %s` does that", host.Name(h))
+		return found, false
 	}
-	if registered > 1 {
-		report.add(Warning, "registered for both the user and the project, so a hook may run twice; uninstall one")
+	if count > 1 {
+		found.add(Warning, "registered for both the user and the project, so a hook may run twice; uninstall one")
 	}
 	for _, scope := range scopes {
-		if path, setting := scope.offSwitch(h); setting != "" {
-			report.add(Problem, "%s switches all hooks off: %s", path, setting)
+		for _, off := range h.Settings(scope.Place).OffSwitches {
+			if value, _ := lookUp(off.File, off.Key...); value == any(off.Off) {
+				found.add(Problem, "%s switches all hooks off: %s is %t", off.File, strings.Join(off.Key, "."), off.Off)
+			}
 		}
 	}
-	examineFiring(h, lastFired, &report)
+	s.examineFiring(h, fired, &found)
 	for _, warning := range s.upstreamWarnings(h) {
-		report.add(Warning, "%s", warning)
+		found.add(Warning, "%s", warning)
 	}
-	return report
+	return found, true
 }
 
 func (s Setup) installCommand(h host.Host) string {
+	words := s.withStrict("limn install", host.Name(h))
 	if s.Project {
-		return fmt.Sprintf("`limn install %s --project`", h)
+		words = append(words, "--project")
 	}
-	return fmt.Sprintf("`limn install %s`", h)
+	return "`" + strings.Join(words, " ") + "`"
 }
 
-func (s Setup) examineHooks(h host.Host, report *findings) (registered bool) {
-	path := s.layout(h).hooks
-	settings, err := readSettings(path)
+func (s Setup) examineScope(h host.Host, report *findings) (registered bool) {
+	settings := h.Settings(s.Place)
+	adapter, hasHooks := h.(host.Adapter)
+	if !hasHooks {
+		return s.examineHookless(h, report)
+	}
+	calls, err := s.hookEditor(adapter).registered()
 	if err != nil {
 		report.add(Problem, "%v", err)
+	}
+	if len(calls) == 0 {
 		return false
 	}
-	var missing, programs []string
-	mode := ""
-	for _, moment := range host.Moments() {
-		own := ownHandlers(settings.get("hooks").get(h.Event(moment)))
-		if len(own) == 0 {
-			missing = append(missing, h.Event(moment))
-			continue
-		}
-		executable, args := program(own[0].get("command").text())
-		programs = append(programs, executable)
-		if slices.Contains(args, "--strict") {
-			mode = " (strict)"
-		}
+	s.examineHooks(h, calls, report)
+	if file, err := readSettings(settings.Hooks.File); err == nil && file.hasTrailingComma() {
+		report.add(Problem, "%s", trailingCommaNote(settings.Hooks.File))
 	}
-	if len(programs) == 0 {
-		return false
+	if _, found, err := serverWords(settings.Server); err != nil {
+		report.add(Problem, "%v", err)
+	} else if found {
+		report.add(Fine, "MCP server registered in %s", settings.Server.File)
 	}
-	report.add(Fine, "hooks registered%s in %s", mode, path)
-	if len(missing) > 0 {
-		report.add(Problem, "no hook for %s; run %s", strings.Join(missing, " or "), s.installCommand(h))
-	}
-	for _, executable := range slices.Compact(programs) {
-		if _, err := exec.LookPath(executable); err != nil {
-			report.add(Problem, "the hooks run %s, which is missing or not executable; run %s", executable, s.installCommand(h))
-		}
-	}
-	if settings.hasTrailingComma() {
-		report.add(Problem, "%s", trailingCommaNote(path))
+	if _, err := os.Stat(skillFile(settings.Skills)); err == nil {
+		report.add(Fine, "skill at %s", skillFile(settings.Skills))
 	}
 	return true
 }
 
-func (s Setup) codexConfig() (codexConfig, error) {
-	path := s.layout(host.Codex).servers
-	file, err := readFile(path)
+// registered returns limn's command line for each event that has one.
+func (h hookEditor) registered() (map[string]invocation, error) {
+	file, err := readFile(h.File)
 	if err != nil {
-		return codexConfig{}, err
+		return nil, err
 	}
-	config, err := parseCodexConfig(file.Before)
-	if err != nil {
-		return codexConfig{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return config, nil
-}
-
-func (s Setup) hasServer(h host.Host) (bool, error) {
-	if h == host.Codex {
-		config, err := s.codexConfig()
-		return config.Servers.Limn != nil, err
-	}
-	settings, err := readSettings(s.layout(h).servers)
-	return settings.get("mcpServers").get("limn").exists(), err
-}
-
-func (s Setup) examineExtras(h host.Host, report *findings) {
-	files := s.layout(h)
-	switch found, err := s.hasServer(h); {
-	case err != nil:
-		report.add(Problem, "%v", err)
-	case found:
-		report.add(Fine, "MCP server registered in %s", files.servers)
-	default:
-		report.add(Warning, "no MCP server in %s; run %s", files.servers, s.installCommand(h))
-	}
-	if _, err := os.Stat(files.skill()); err == nil {
-		report.add(Fine, "skill at %s", files.skill())
-	} else {
-		report.add(Warning, "no skill at %s; run %s", files.skill(), s.installCommand(h))
-	}
-}
-
-// offSwitch finds a setting that keeps the host from running any hook.
-func (s Setup) offSwitch(h host.Host) (path, setting string) {
-	files := s.layout(h)
-	if h == host.Codex {
-		if config, _ := s.codexConfig(); config.Features.Hooks != nil && !*config.Features.Hooks {
-			return files.servers, "features.hooks is false"
+	var settings node
+	if h.Plugin == "" {
+		if settings, err = readSettings(h.File); err != nil {
+			return nil, err
 		}
-		return "", ""
 	}
-	for _, path := range []string{files.hooks, strings.TrimSuffix(files.hooks, ".json") + ".local.json"} {
-		settings, _ := readSettings(path)
+	calls := map[string]invocation{}
+	for _, hook := range h.List {
+		if call := pluginCommand(file.Before); call.program != "" {
+			calls[hook.Event] = call
+		} else if own := h.own(settings.get("hooks").get(hook.Event)); len(own) > 0 {
+			calls[hook.Event] = parseCommand(h.commandOf(own[0]))
+		}
+	}
+	return calls, nil
+}
+
+// essential is how many of a host's hooks, from the first, limn cannot work without.
+const essential = 3
+
+func (s Setup) examineHooks(h host.Host, calls map[string]invocation, report *findings) {
+	hooks := h.Settings(s.Place).Hooks
+	var programs, lacking, missing []string
+	for i, hook := range hooks.List {
+		call, found := calls[hook.Event]
 		switch {
-		case settings.get("disableAllHooks").literal().Kind() == 't':
-			return path, "disableAllHooks is true"
-		case settings.get("hooksConfig").get("enabled").literal().Kind() == 'f':
-			return path, "hooksConfig.enabled is false"
+		case found:
+			s.Executable, s.Strict = call.program, slices.Contains(call.args, "--strict")
+			programs = append(programs, call.program)
+		case i < essential:
+			missing = append(missing, hook.Event)
+		default:
+			lacking = append(lacking, hook.Event)
 		}
 	}
-	return "", ""
+	if s.Strict {
+		report.add(Fine, "hooks registered (strict) in %s", hooks.File)
+	} else {
+		report.add(Fine, "hooks registered in %s", hooks.File)
+	}
+	if missing != nil {
+		report.add(Problem, "no hook for %s; run %s", strings.Join(missing, " or "), s.installCommand(h))
+	}
+	for _, program := range slices.Compact(programs) {
+		if _, err := exec.LookPath(program); err != nil {
+			report.add(Problem, "the hooks run %s, which is missing or not executable; run %s", program, s.installCommand(h))
+		}
+	}
+	if lacking != nil {
+		report.add(Warning, "%s would add hooks for %s", s.installCommand(h), strings.Join(lacking, ", "))
+	}
+	s.examineAge(h, report)
 }
 
-func examineFiring(h host.Host, lastFired func(host.Moment) time.Time, report *findings) {
+// examineAge says what installing again would change.
+func (s Setup) examineAge(h host.Host, report *findings) {
+	plan, err := s.Install(h)
+	if err != nil {
+		return // a file that cannot be read is reported where it is examined
+	}
+	for _, change := range plan.Changes {
+		if change.Changed() {
+			report.add(Warning, "%s would add or update the %s in %s", s.installCommand(h), strings.Join(change.Parts, " and "), change.Path)
+		}
+	}
+}
+
+func (s Setup) examineHookless(h host.Host, report *findings) (registered bool) {
+	plan, err := s.Uninstall(h)
+	if err != nil {
+		report.add(Warning, "%v", err)
+		return false
+	}
+	for _, change := range plan.Changes {
+		if change.Changed() {
+			report.add(Fine, "%s in %s", strings.Join(change.Parts, " and "), change.Path)
+			s.Strict = s.Strict || strings.Contains(change.Before, "limn apply --strict")
+			registered = true
+		}
+	}
+	if registered && h.Settings(s.Place).Server.File == "" {
+		s.examineAge(h, report)
+	}
+	return registered
+}
+
+func (s Setup) examineFiring(h host.Host, fired map[host.Moment]time.Time, report *findings) {
+	settings := h.Settings(s.Place)
 	silent := false
-	for _, moment := range host.Moments() {
-		switch when := lastFired(moment); {
+	for _, hook := range settings.Hooks.List[:min(essential, len(settings.Hooks.List))] {
+		switch when := fired[hook.Moment]; {
 		case !when.IsZero():
-			report.add(Fine, "%s last fired %s", h.Event(moment), when.Local().Format(time.DateTime))
-		case moment == host.BeforeTool:
-			report.add(Absent, "%s has not fired for a git commit yet", h.Event(moment))
+			report.add(Fine, "%s last fired %s", hook.Event, when.Local().Format(time.DateTime))
+		case hook.Moment == host.BeforeTool:
+			report.add(Note, "%s has had nothing to check yet", hook.Event)
 		default:
-			report.add(Warning, "%s is registered but has never fired", h.Event(moment))
+			report.add(Warning, "%s is registered but has never fired", hook.Event)
 			silent = true
 		}
 	}
-	switch {
-	case silent && h == host.Codex:
-		report.add(Warning, "%s", codexApproval)
-	case silent:
-		report.add(Warning, "Start a new %s session in a folder that it trusts, send a message, and look again.", h.Title())
-	case h == host.Codex:
-		report.add(Absent, "after an install that changes the command, approve the hooks again in /hooks")
+	if silent {
+		report.add(Warning, "%s", cmp.Or(settings.AfterInstall, "Start a new "+h.Title()+" session in a folder that it trusts, send a message, and look again."))
 	}
-}
-
-// upstreamWarnings looks for the Python session-contracts skill. It tells the
-// agent to rewrite the whole contract file, which goes around the gate.
-func (s Setup) upstreamWarnings(h host.Host) []string {
-	folders := []string{s.scoped(false).layout(h).skills, s.scoped(true).layout(h).skills}
-	if h != host.ClaudeCode {
-		folders = append(folders, filepath.Join(s.Home, ".agents", "skills"), filepath.Join(s.Root, ".agents", "skills"))
-	}
-	slices.Sort(folders)
-	var warnings []string
-	for _, folder := range slices.Compact(folders) {
-		skills, _ := os.ReadDir(folder)
-		for _, skill := range skills {
-			if path := filepath.Join(folder, skill.Name()); isUpstreamSkill(path) {
-				warnings = append(warnings, "The session-contracts skill at "+path+
-					" tells the agent to rewrite the contract file, which bypasses limn's checks. Remove it, and its SessionStart hook.")
-			}
-		}
-	}
-	return warnings
-}
-
-func isUpstreamSkill(folder string) bool {
-	file, err := readFile(filepath.Join(folder, "SKILL.md"))
-	if err != nil || !file.Existed {
-		return false
-	}
-	for line := range strings.Lines(file.Before) {
-		if name, ok := strings.CutPrefix(line, "name:"); ok {
-			return strings.Contains(name, "session-contracts")
-		}
-	}
-	return strings.Contains(filepath.Base(folder), "session-contracts")
 }

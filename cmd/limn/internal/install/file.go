@@ -61,11 +61,12 @@ func (c *Change) write(newFileMode fs.FileMode) (backup string, err error) {
 	if now, _ := os.ReadFile(c.Path); !bytes.Equal(now, c.stored) {
 		return "", fmt.Errorf("%s changed while limn was editing it; run the command again", c.Path)
 	}
-	target, err := linkTarget(c.Path)
-	if err != nil {
-		return "", err
+	// A settings file may be a link into a dotfiles repository.
+	_, notLink := os.Readlink(c.Path)
+	if notLink == nil && !c.Existed {
+		return "", fmt.Errorf("%s is a link that leads nowhere", c.Path)
 	}
-	if c.After == "" && target == c.Path {
+	if c.After == "" && notLink != nil {
 		return "", removeWithFolder(c.Path) // it held nothing but limn's own
 	}
 	text := c.After
@@ -80,36 +81,28 @@ func (c *Change) write(newFileMode fs.FileMode) (backup string, err error) {
 		return "", err
 	}
 	if !c.Existed {
-		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		if err := os.MkdirAll(filepath.Dir(c.Path), 0o755); err != nil {
 			return "", err
 		}
-		return "", safefile.Replace(target, data, newFileMode)
+		return "", safefile.Replace(c.Path, data, newFileMode)
 	}
 	if backup, err = c.backUp(); err != nil {
 		return "", err
 	}
-	return backup, safefile.Replace(target, data, c.mode)
+	return backup, safefile.Replace(c.Path, data, c.mode)
 }
 
-// linkTarget follows a settings file that is a link into a dotfiles repository.
-func linkTarget(path string) (string, error) {
-	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
-		return path, nil
+func backupPath(path string, n int) string {
+	if n == 1 {
+		return path + ".limn-backup"
 	}
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", fmt.Errorf("%s is a link that leads nowhere: %w", path, err)
-	}
-	return target, nil
+	return fmt.Sprintf("%s.limn-backup-%d", path, n)
 }
 
 // backUp never overwrites an earlier backup, nor makes a second of the same content.
 func (c *Change) backUp() (string, error) {
 	for n := 1; ; n++ {
-		path := c.Path + ".limn-backup"
-		if n > 1 {
-			path += fmt.Sprintf("-%d", n)
-		}
+		path := backupPath(c.Path, n)
 		held, err := os.ReadFile(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

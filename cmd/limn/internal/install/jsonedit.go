@@ -239,13 +239,6 @@ func closeGap(before hujson.Extra, next *hujson.Extra, entries int) {
 	}
 }
 
-// removeIfEmpty deletes a member that an earlier removal has emptied.
-func (n node) removeIfEmpty(name string) {
-	if n.get(name).empty() {
-		n.remove(name)
-	}
-}
-
 // hasTrailingComma reports the one extension of JSON that no host accepts.
 func (n node) hasTrailingComma() bool {
 	for value := range n.All() {

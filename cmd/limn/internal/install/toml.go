@@ -1,96 +1,76 @@
 package install
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
 )
 
-// Codex keeps its MCP servers in TOML, and a TOML library's writer drops
-// comments. So the table is edited by lines, and the parser checks the result.
+// serverTable is the TOML table, under this key, that holds limn's server. A
+// TOML library's writer drops comments, so it is edited by lines, and the
+// parser checks the result.
+type serverTable string
 
-const serverHeader = "[mcp_servers.limn]"
+func (t serverTable) name() string { return string(t) + ".limn" }
 
-// storeVariables must be named, or Codex starts the server without them and it
-// would write to another store than the hooks.
-const storeVariables = `env_vars = ["LIMINATE_CONTRACTS_DIR", "XDG_DATA_HOME"]`
-
-type codexConfig struct {
-	Features struct {
-		Hooks *bool `toml:"hooks"`
-	} `toml:"features"`
-	Servers struct {
-		Limn *codexServer `toml:"limn"`
-	} `toml:"mcp_servers"`
-}
-
-type codexServer struct {
-	Command string   `toml:"command"`
-	Args    []string `toml:"args"`
-}
-
-func parseCodexConfig(text string) (config codexConfig, err error) {
-	err = toml.Unmarshal([]byte(text), &config)
-	var located *toml.DecodeError
-	if errors.As(err, &located) {
+func parseTOML(text string) (map[string]any, error) {
+	settings := map[string]any{}
+	err := toml.Unmarshal([]byte(text), &settings)
+	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := located.Position()
-		return config, fmt.Errorf("it is not valid TOML: line %d, column %d: %s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, fmt.Errorf("it is not valid TOML: line %d, column %d: %s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	return config, err
+	return settings, err
 }
 
-// setCodexServer makes the limn table start the given server, or removes the table if that is nil.
-func setCodexServer(text string, server *codexServer) (string, error) {
-	config, err := parseCodexConfig(text)
-	if err != nil || reflect.DeepEqual(config.Servers.Limn, server) {
+// set gives the table its fields, or removes it if there are none.
+func (t serverTable) set(text string, fields []host.Field) (string, error) {
+	before, err := parseTOML(text)
+	if err != nil || t.holds(before, fields) {
 		return text, err
+	}
+	exists := member(before, string(t), "limn") != nil
+	var lines strings.Builder
+	for _, field := range fields {
+		if !exists || !field.Default {
+			lines.WriteString(field.Name + " = " + literal(field.Value) + "\n")
+		}
 	}
 	var edited string
 	switch {
-	case server == nil:
-		edited = withoutServerTables(text)
-	case config.Servers.Limn == nil:
-		edited = appendParagraph(text, serverHeader+"\n"+server.lines()+storeVariables+"\n")
+	case fields == nil:
+		edited = t.without(text)
+	case exists:
+		edited = t.withLines(text, lines.String())
 	default:
-		edited = withServerLines(text, server.lines())
+		edited = appendParagraph(text, "["+t.name()+"]\n"+lines.String())
 	}
-	config, err = parseCodexConfig(edited)
-	if err != nil || !reflect.DeepEqual(config.Servers.Limn, server) || !reflect.DeepEqual(otherSettings(text), otherSettings(edited)) {
-		return "", errors.New("its MCP servers are written in a form that limn cannot edit safely; give each a table of its own, as in " + serverHeader)
+	after, err := parseTOML(edited)
+	if err != nil || !t.holds(after, fields) || t.rest(before) != t.rest(after) {
+		return "", fmt.Errorf("its MCP servers are written in a form that limn cannot edit safely; give each a table of its own, as in [%s]", t.name())
 	}
 	return edited, nil
 }
 
-func (s codexServer) lines() string {
-	args := make([]string, len(s.Args))
-	for i, arg := range s.Args {
-		args[i] = tomlString(arg)
+func (t serverTable) holds(settings map[string]any, fields []host.Field) bool {
+	table := member(settings, string(t), "limn")
+	differs := func(f host.Field) bool {
+		return !f.Default && fmt.Sprintf("%q", member(table, f.Name)) != fmt.Sprintf("%q", f.Value)
 	}
-	return "command = " + tomlString(s.Command) + "\nargs = [" + strings.Join(args, ", ") + "]\n"
+	return (table == nil) == (fields == nil) && !slices.ContainsFunc(fields, differs)
 }
 
-// tomlString relies on every escape that Go writes in JSON being one of TOML's.
-func tomlString(text string) string {
-	var quoted bytes.Buffer
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return strings.TrimSpace(quoted.String())
-}
-
-// otherSettings is everything but limn's table, printed so that nan equals nan.
-func otherSettings(text string) string {
-	settings := map[string]any{}
-	_ = toml.Unmarshal([]byte(text), &settings) // the caller has parsed it
-	if servers, ok := settings["mcp_servers"].(map[string]any); ok {
-		if delete(servers, "limn"); len(servers) == 0 {
-			delete(settings, "mcp_servers")
+// rest takes limn's table out, and prints what is left, so that nan equals nan.
+func (t serverTable) rest(settings map[string]any) string {
+	if servers, ok := settings[string(t)].(map[string]any); ok {
+		delete(servers, "limn")
+		if len(servers) == 0 {
+			delete(settings, string(t))
 		}
 	}
 	return fmt.Sprint(settings)
@@ -103,12 +83,12 @@ func tableName(line string) (name string, isHeader bool) {
 	return strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(line), isHeader
 }
 
-func withoutServerTables(text string) string {
+func (t serverTable) without(text string) string {
 	var kept []string
 	inside := false
 	for line := range strings.Lines(text) {
 		if name, isHeader := tableName(line); isHeader {
-			inside = strings.HasPrefix(name+".", "mcp_servers.limn.")
+			inside = strings.HasPrefix(name+".", t.name()+".")
 			if last := len(kept) - 1; inside && last >= 0 && strings.TrimSpace(kept[last]) == "" {
 				kept = kept[:last]
 			}
@@ -120,8 +100,8 @@ func withoutServerTables(text string) string {
 	return strings.Join(kept, "")
 }
 
-// withServerLines replaces the table's command and args, and keeps its other keys.
-func withServerLines(text, lines string) string {
+// withLines replaces the table's command and args, and keeps its other keys.
+func (t serverTable) withLines(text, lines string) string {
 	var out strings.Builder
 	inside, inArray := false, false
 	for line := range strings.Lines(text) {
@@ -132,7 +112,7 @@ func withServerLines(text, lines string) string {
 			inArray = !strings.Contains(line, "]")
 		case isHeader:
 			out.WriteString(line)
-			if inside = name == "mcp_servers.limn"; inside {
+			if inside = name == t.name(); inside {
 				out.WriteString(lines)
 			}
 		case inside && slices.Contains([]string{"command", "args"}, strings.TrimSpace(key)):
@@ -142,12 +122,4 @@ func withServerLines(text, lines string) string {
 		}
 	}
 	return out.String()
-}
-
-// appendParagraph adds lines to a text, after a blank one.
-func appendParagraph(text, lines string) string {
-	if text == "" {
-		return lines
-	}
-	return strings.TrimSuffix(text, "\n") + "\n\n" + lines
 }

@@ -31,7 +31,8 @@ func Refusal(what string, file *lang.File, diagnostics []lang.Diagnostic, wayOut
 		line := file.Position(d.Span.Start).Line
 		text := fmt.Sprintf("Line %d: %s", line, Fit(Escape(file.Slice(file.Line(line))), maxStatement))
 		var advice strings.Builder
-		for line := range strings.SplitSeq(strings.TrimSpace(d.Message+"\n"+d.Hint), "\n") {
+		// A model may copy a passage from here, and would take an escape for part of it.
+		for line := range strings.SplitSeq(strings.Map(dropIgnored, strings.TrimSpace(d.Message+"\n"+d.Hint)), "\n") {
 			advice.WriteString("\n  " + Escape(line))
 		}
 		text += Fit(advice.String(), maxAdvice)
@@ -42,6 +43,14 @@ func Refusal(what string, file *lang.File, diagnostics []lang.Diagnostic, wayOut
 		paragraphs = append(paragraphs, text)
 	}
 	return strings.Join(append(paragraphs, wayOut), "\n\n")
+}
+
+// dropIgnored removes the invisible characters that a quotation need not have.
+func dropIgnored(r rune) rune {
+	if strings.ContainsRune("\u00ad\u200b\u2060\ufeff", r) {
+		return -1
+	}
+	return r
 }
 
 // Summary is the first few messages of one severity, on one line.

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"strings"
-	"unicode"
 )
 
 // ScreenWidth is the length at which an entry is cut short for a screen.
@@ -28,5 +27,5 @@ func (p *Page) Gap() { p.WriteByte('\n') }
 
 // Unprintable reports whether a terminal is shown r only as an escape, so that it cannot be copied from there.
 func Unprintable(r rune) bool {
-	return r != '\t' && unicode.IsControl(r) || unicode.In(r, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+	return unsafe(r) && !shapes('\u2714', r) // a joiner or selector usually follows a symbol
 }

@@ -49,17 +49,20 @@ func (p Printer) Paint(color, text string) string {
 }
 
 // Escape makes text safe for a terminal: control characters, line ends and
-// changes of writing direction are spelled out. Tabs stay.
+// invisible characters are spelled out. Tabs stay.
 func Escape(text string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) {
 		return text
 	}
 	var out strings.Builder
+	var before rune
 	for _, r := range text {
-		if unsafe(r) {
+		if unsafe(r) && !shapes(before, r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			before = 0
 		} else {
 			out.WriteRune(r)
+			before = r
 		}
 	}
 	return out.String()
@@ -75,7 +78,7 @@ func EscapeLines(text string) string {
 }
 
 func unsafe(r rune) bool {
-	return r != '\t' && unicode.IsControl(r) || 0x2028 <= r && r <= 0x202E || 0x2066 <= r && r <= 0x2069
+	return r != '\t' && unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || isInvisible(r)
 }
 
 // Diagnostic writes d with its place in f, the line and a caret. Without a file it writes only the words.

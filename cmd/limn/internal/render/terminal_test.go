@@ -34,3 +34,19 @@ func TestTheCaretFollowsTabsAndTheEndOfAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestEscapeSpellsOutWhatCannotBeSeen(t *testing.T) {
+	for _, hidden := range []string{"\U000e0041", "\u200b", "\u200d", "\u2062", "\u200f", "\ufe01", "\U000e0100", "\u3164", "\u00ad", "\u034f"} {
+		if got := Escape("a" + hidden + "b"); strings.Contains(got, hidden) || !strings.Contains(got, `\`) {
+			t.Errorf("%+q became %+q", hidden, got)
+		}
+	}
+	for _, text := range []string{"\u26a0\ufe0f", "\U0001f469\u200d\U0001f4bb", "\u2764\ufe0f\u200d\U0001f525", "\u0645\u06cc\u200c\u0631\u0648\u0645"} {
+		if got := Escape(text); got != text {
+			t.Errorf("%+q became %+q", text, got)
+		}
+	}
+	if got := Escape("\u00e9\u200d\u200c\u200d"); got != "\u00e9\u200d"+`\u200c\u200d` {
+		t.Errorf("a run of joiners became %+q", got)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // Dialect is a family of shells.
@@ -39,4 +41,16 @@ func Quote(dialect Dialect, text string) string {
 
 func isPlain(r rune) bool {
 	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_./:", r))
+}
+
+// Unquote returns the words of a POSIX command line that is one simple command and nothing more.
+func Unquote(line string) []string {
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
+		if err != nil {
+			return nil
+		}
+		words = append(words, literal(word.Parts))
+	}
+	return words
 }

@@ -1,4 +1,5 @@
-package hook
+// Package witness looks for a quotation in what the agent was shown, as opposed to what it wrote itself.
+package witness
 
 import (
 	"os"
@@ -7,70 +8,66 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
 	"github.com/limn-lang/limn/cmd/limn/internal/shell"
-	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
-// witness looks for a quotation in what the agent was shown, as opposed to
-// what it wrote itself.
-type witness struct {
-	entries []transcript.Entry
-	root    string
-	// echoes are paths whose files repeat the agent's words: the store and the transcript.
-	echoes []string
+// Conversation is one agent's transcript, which is read only if there is a question.
+type Conversation struct {
+	Transcript host.Transcript
+	Prompt     string // the user's words, for a session without a transcript
+	Delegated  bool   // a subagent's, whose messages come from a model
+	Root       string
+	Store      string
 
+	entries []host.Entry
+	uses    []host.Use
 	sources map[string]*cite.Source // by text, so that each is folded once
 }
 
-// saw answers the gate. For an inline source boundPath is empty, and any user's
-// message or tool result will do. For a bound file that lacks the quotation,
-// the agent must have read it there in this turn, and the file changed since.
-func (w *witness) saw(quote, boundPath string) bool {
+func (w *Conversation) load() {
+	if w.sources != nil {
+		return
+	}
+	w.sources = map[string]*cite.Source{}
+	w.entries, _ = w.Transcript.Tail() // without a transcript, nothing is witnessed
+	if len(w.entries) == 0 {
+		w.entries = []host.Entry{{Kind: host.Prompt, Text: w.Prompt}}
+	}
+	w.uses = host.Uses(w.entries)
+}
+
+// Saw answers the gate.
+func (w *Conversation) Saw(quote, boundPath string) bool {
+	w.load()
 	turnStart, file := 0, ""
 	if boundPath != "" {
-		file = filepath.Join(w.root, filepath.FromSlash(boundPath))
-		var changed bool
-		if turnStart, changed = w.changedThisTurn(file); !changed {
+		file = filepath.Join(w.Root, filepath.FromSlash(boundPath))
+		turnStart = host.TurnStart(w.entries)
+		began := w.entries[turnStart].Time
+		if info, err := os.Stat(file); err != nil || began.IsZero() || info.ModTime().Before(began) {
 			return false
 		}
 	}
-	calls := map[string]transcript.Entry{}
-	planted := false // the agent has written the words somewhere that it could read them back from
-	for i, entry := range w.entries {
-		switch entry.Kind {
-		case transcript.Prompt, transcript.Aside:
-			if file == "" && !strings.Contains(entry.Text, render.RefusalMark) && w.holds(entry.Text, quote) {
-				return true
+	for _, entry := range w.entries {
+		if (entry.Kind == host.Prompt || entry.Kind == host.Aside) && file == "" && !w.Delegated && !host.IsRefusal(entry.Text) && w.holds(entry.Text, quote) {
+			return true
+		}
+	}
+	for _, use := range w.uses {
+		switch {
+		case use.Index < turnStart || w.repeatsAgent(use):
+		case w.mentions(use.Input, quote):
+			if !onlySearches(use.Tool) {
+				return false
 			}
-		case transcript.Call:
-			switch {
-			case planted || i < turnStart || w.repeatsAgent(entry):
-			case w.mentions(entry.Text, quote):
-				planted = !onlySearches(entry.Tool)
-			default:
-				calls[entry.CallID] = entry
-			}
-		case transcript.Result:
-			call, trusted := calls[entry.CallID]
-			if trusted && (file == "" || namesFile(call.Text, file)) && !strings.Contains(entry.Text, render.RefusalMark) &&
-				mayHold(entry.Text, quote) && (w.holds(entry.Text, quote) || w.holds(withoutLineNumbers(entry.Text), quote)) {
-				return true
-			}
+		case (file == "" || namesFile(use.Input, file)) && !host.IsRefusal(use.Output) &&
+			mayHold(use.Output, quote) && (w.holds(use.Output, quote) || w.holds(withoutLineNumbers(use.Output), quote)):
+			return true
 		}
 	}
 	return false
-}
-
-func (w *witness) changedThisTurn(file string) (turnStart int, changed bool) {
-	for i, entry := range slices.Backward(w.entries) {
-		if entry.Kind == transcript.Prompt {
-			info, err := os.Stat(file)
-			return i, err == nil && !entry.Time.IsZero() && !info.ModTime().Before(entry.Time)
-		}
-	}
-	return 0, false
 }
 
 // mayHold spares most of a long transcript from being folded. A text must have
@@ -88,22 +85,19 @@ func mayHold(text, quote string) bool {
 	return true
 }
 
-func (w *witness) find(text, quote string) cite.Verdict {
+func (w *Conversation) find(text, quote string) cite.Verdict {
 	source := w.sources[text]
 	if source == nil {
-		if w.sources == nil {
-			w.sources = map[string]*cite.Source{}
-		}
 		source = cite.NewSource(text)
 		w.sources[text] = source
 	}
 	return source.Find(quote).Verdict
 }
 
-func (w *witness) holds(text, quote string) bool { return w.find(text, quote).Holds() }
+func (w *Conversation) holds(text, quote string) bool { return w.find(text, quote).Holds() }
 
 // mentions is looser than holds: a command may spell the words with escapes.
-func (w *witness) mentions(input, quote string) bool {
+func (w *Conversation) mentions(input, quote string) bool {
 	if w.find(input, quote) != cite.Absent {
 		return true
 	}
@@ -113,18 +107,18 @@ func (w *witness) mentions(input, quote string) bool {
 
 // repeatsAgent reports whether a call's result is a model's words: limn's
 // output, a contract, the transcript, or another agent's report.
-func (w *witness) repeatsAgent(call transcript.Entry) bool {
+func (w *Conversation) repeatsAgent(call host.Use) bool {
 	tool := strings.ToLower(call.Tool)
 	if strings.Contains(tool, "limn") || strings.Contains(tool, "agent") || tool == "task" || tool == "taskoutput" {
 		return true
 	}
-	input := strings.ReplaceAll(call.Text, `\`, "/")
-	for _, path := range w.echoes {
+	input := strings.ReplaceAll(call.Input, `\`, "/")
+	for _, path := range []string{w.Store, w.Transcript.Path} {
 		if path != "" && strings.Contains(input, filepath.ToSlash(path)) {
 			return true
 		}
 	}
-	return strings.Contains(input, ".limn") || strings.Contains(input, "liminate/contracts") || shell.Runs(call.Text, "limn")
+	return strings.Contains(input, ".limn") || strings.Contains(input, "liminate/contracts") || shell.Runs(call.Input, "limn")
 }
 
 // onlySearches names the tools that cannot store their input anywhere.

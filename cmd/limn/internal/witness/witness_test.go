@@ -1,4 +1,4 @@
-package hook
+package witness
 
 import (
 	"os"
@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
-	"github.com/limn-lang/limn/cmd/limn/internal/transcript"
 )
 
-type entries = []transcript.Entry
+type entries = []host.Entry
 
 func toolUse(tool, input, result string) entries {
-	return entries{{Kind: transcript.Call, Tool: tool, Text: input, CallID: input}, {Kind: transcript.Result, Text: result, CallID: input}}
+	return entries{{Kind: host.Call, Action: host.Action{Tool: tool}, Text: input, ID: input}, {Kind: host.Result, Text: result, ID: input}}
 }
 
 func TestInlineWitness(t *testing.T) {
@@ -22,7 +22,7 @@ func TestInlineWitness(t *testing.T) {
 		entries entries
 		want    bool
 	}{
-		"the user's message":      {entries{{Kind: transcript.Prompt, Text: "It keeps\n7 days."}}, true},
+		"the user's message":      {entries{{Kind: host.Prompt, Text: "It keeps\n7 days."}}, true},
 		"a tool's result":         {toolUse("Bash", "cat notes", quote), true},
 		"over numbered lines":     {toolUse("Read", "/p/notes", "     9\tit keeps\n    10\t7 days"), true},
 		"read, then written":      {append(toolUse("Read", "/p/a", quote), toolUse("Write", quote, "ok")...), true},
@@ -30,8 +30,8 @@ func TestInlineWitness(t *testing.T) {
 		"with a soft hyphen":      {toolUse("WebFetch", "a page", "kee\u00adps\u00a07 days"), true},
 		"a project called limn":   {toolUse("Bash", "cat /src/limn/README.md", quote), true},
 		"part of a word":          {toolUse("Bash", "cat notes", "upkeeps 7 days"), false},
-		"the agent's reply":       {entries{{Kind: transcript.Reply, Text: quote}}, false},
-		"hook feedback":           {entries{{Kind: transcript.Feedback, Text: quote}}, false},
+		"the agent's reply":       {entries{{Kind: host.Reply, Text: quote}}, false},
+		"hook feedback":           {entries{{Kind: host.Feedback, Text: quote}}, false},
 		"a denied tool call":      {toolUse("Bash", "git commit", render.RefusalMark+" this commit: "+quote), false},
 		"an echo":                 {toolUse("Bash", "echo "+quote, quote), false},
 		"an escaped echo":         {toolUse("Bash", `printf 'keeps\n7\ days'`, quote), false},
@@ -43,8 +43,8 @@ func TestInlineWitness(t *testing.T) {
 		"a subagent's report":     {toolUse("Agent", "look it up", quote), false},
 		"a result without a call": {toolUse("Bash", "ls", quote)[1:], false},
 	} {
-		w := witness{entries: test.entries, echoes: []string{"/store"}}
-		if got := w.saw(quote, ""); got != test.want {
+		w := Conversation{Transcript: host.Transcript{Entries: test.entries}, Store: "/store"}
+		if got := w.Saw(quote, ""); got != test.want {
 			t.Errorf("%s: saw = %v", name, got)
 		}
 	}
@@ -61,7 +61,7 @@ func TestBoundWitness(t *testing.T) {
 		t.Fatal(err)
 	}
 	turn := func(began time.Duration, rest entries) entries {
-		return append(entries{{Kind: transcript.Prompt, Text: quote, Time: time.Now().Add(began)}}, rest...)
+		return append(entries{{Kind: host.Prompt, Text: quote, Time: time.Now().Add(began)}}, rest...)
 	}
 	for name, test := range map[string]struct {
 		entries entries
@@ -75,8 +75,8 @@ func TestBoundWitness(t *testing.T) {
 		"a backup of it":            {turn(-time.Minute, toolUse("Read", file+".bak", quote)), false},
 		"only in the edit's input":  {turn(-time.Minute, toolUse("Edit", file+"\n"+quote, quote)), false},
 	} {
-		w := witness{entries: test.entries, root: root}
-		if got := w.saw(quote, "src/my app.go"); got != test.want {
+		w := Conversation{Transcript: host.Transcript{Entries: test.entries}, Root: root}
+		if got := w.Saw(quote, "src/my app.go"); got != test.want {
 			t.Errorf("%s: saw = %v", name, got)
 		}
 	}

@@ -1,0 +1,162 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
+)
+
+// catchUp deals with turns that ended without a ReplyEnd, or before the transcript had them.
+func (e event) catchUp(ctx context.Context, p *progress) []message {
+	messages := e.judgeEarlier(ctx, p, e.readBetweenReplies(p))
+	return append(messages, e.settle(ctx, p)...)
+}
+
+// settle ends a turn: the items of blocks that were not recorded are kept, or named to the user.
+func (e event) settle(ctx context.Context, p *progress) []message {
+	if ctx.Err() != nil {
+		return nil // the next event has more time
+	}
+	refused, unchecked := itemChanges(p.Refused), itemChanges(p.Unchecked)
+	p.Waiting, p.Refused, p.Unchecked = false, nil, nil
+	var keep, dropped []itemChange
+	for _, change := range refused {
+		// The user should not have to repeat a correction because the agent misquoted something.
+		// A decision may rest on the false claim, so it is kept only if nobody could be told.
+		if change.kind == contracts.Correction && !change.remove || e.Moment == host.End {
+			keep = append(keep, change)
+		} else {
+			dropped = append(dropped, change)
+		}
+	}
+	messages := e.keep(ctx, append(keep, unchecked...))
+	if dropped = e.pending(ctx, dropped); dropped != nil {
+		messages = append(messages, say(asHint, "not recorded, since the block was refused: %s", describe(dropped))...)
+	}
+	return messages
+}
+
+func (e event) keep(ctx context.Context, changes []itemChange) []message {
+	if changes = e.pending(ctx, changes); changes == nil {
+		return nil
+	}
+	outcome, err := e.workspace.Apply(ctx, contracts.Change{SessionID: e.Session, Input: lang.NewFile("reply", statements(changes))})
+	if err == nil && !outcome.Accepted {
+		err = errors.New(render.Summary(outcome.Diagnostics, lang.SeverityError))
+	}
+	if err != nil {
+		return say(asHint, "not recorded: %s. The cause: %v", describe(changes), err)
+	}
+	return e.acceptedHints(outcome)
+}
+
+// pending leaves out the changes that would change nothing.
+func (e event) pending(ctx context.Context, changes []itemChange) []itemChange {
+	if changes == nil {
+		return nil
+	}
+	record, err := e.workspace.Carried(ctx, e.Session)
+	var pending []itemChange
+	for _, change := range changes {
+		live := slices.ContainsFunc(record.Items, func(item contracts.Item) bool { return item.Kind == change.kind && item.Text == change.text })
+		if live == change.remove || err != nil {
+			pending = append(pending, change)
+		}
+	}
+	return pending
+}
+
+// supersede forgets what earlier blocks of the turn said of the items that an accepted one has.
+func (t *turn) supersede(accepted string) {
+	for _, blocks := range []*[]string{&t.Refused, &t.Unchecked} {
+		if *blocks == nil {
+			continue
+		}
+		newer := itemChanges([]string{accepted})
+		left := slices.DeleteFunc(itemChanges(*blocks), func(c itemChange) bool { return slices.ContainsFunc(newer, c.isOf) })
+		*blocks = []string{statements(left)}
+	}
+}
+
+// itemChange adds or withdraws a decision, a question or a correction.
+type itemChange struct {
+	kind         contracts.Kind
+	text, reason string
+	remove       bool
+}
+
+func (c itemChange) isOf(other itemChange) bool { return c.kind == other.kind && c.text == other.text }
+
+// itemChanges reads blocks without running them. Of two changes to one item, the later counts.
+func itemChanges(blocks []string) []itemChange {
+	if blocks == nil {
+		return nil
+	}
+	var changes []itemChange
+	for unit := range lang.NewParser(lang.Vocabulary{}, nil).Units(lang.NewFile("", strings.Join(blocks, "")), 1) {
+		for _, statement := range unit.Body {
+			if change, ok := itemChangeOf(statement); ok && unit.When == nil {
+				changes = append(slices.DeleteFunc(changes, change.isOf), change)
+			}
+		}
+	}
+	return changes
+}
+
+// itemChangeOf takes any list that is named for a kind, since a near miss may be why the block was refused.
+func itemChangeOf(statement *lang.Statement) (c itemChange, ok bool) {
+	change, ok := statement.Action.(*lang.Change)
+	if !ok {
+		return c, false
+	}
+	switch item := change.Item.(type) {
+	case *lang.Text:
+		c.text = item.Value
+	case *lang.Word:
+		c.text = item.Text
+	}
+	for _, kind := range []contracts.Kind{contracts.Decision, contracts.Question, contracts.Correction} {
+		if strings.Contains(change.List.Text, string(kind)) {
+			c.kind = kind
+		}
+	}
+	if statement.Reason != nil {
+		c.reason = statement.Reason.Value
+	}
+	c.remove = change.Remove
+	return c, c.kind != "" && c.text != ""
+}
+
+func statements(changes []itemChange) string {
+	var text strings.Builder
+	for _, c := range changes {
+		statement := contracts.ItemStatement
+		if c.remove {
+			statement = contracts.WithdrawStatement
+		}
+		text.WriteString(statement(c.kind, c.text, c.reason) + "\n")
+	}
+	return text.String()
+}
+
+func describe(changes []itemChange) string {
+	names := make([]string, len(changes))
+	for i, c := range changes {
+		names[i] = fmt.Sprintf(`the %s "%s"`, c.kind, phrase.Clip(c.text, maxNamed))
+		if c.remove {
+			names[i] = "the withdrawal of " + names[i]
+		}
+	}
+	return strings.Join(names, "; ")
+}
+
+// maxNamed is how much of an item's text the user is shown.
+const maxNamed = 200

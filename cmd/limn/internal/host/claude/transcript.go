@@ -1,0 +1,115 @@
+package claude
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
+)
+
+type row struct {
+	Type      string `json:"type"`
+	Timestamp string `json:"timestamp"`
+	PromptID  string `json:"promptId"`
+	Subagent  bool   `json:"isSidechain"`
+	Meta      bool   `json:"isMeta"`
+	Summary   bool   `json:"isCompactSummary"`
+	Message   struct {
+		Content content `json:"content"`
+	} `json:"message"`
+	Attachment struct {
+		Type   string  `json:"type"`
+		Prompt content `json:"prompt"`
+	} `json:"attachment"`
+}
+
+type block struct {
+	Type      string          `json:"type"`
+	Text      string          `json:"text"`
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Input     host.ToolInput  `json:"input"`
+	ToolUseID string          `json:"tool_use_id"`
+	Content   json.RawMessage `json:"content"`
+	Failed    bool            `json:"is_error"`
+}
+
+// content is a list of blocks, or a string that stands for one of text.
+type content []block
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		*c = content{{Type: "text", Text: host.Unmarshal[string](data)}}
+	} else {
+		*c = host.Unmarshal[[]block](data)
+	}
+	return nil
+}
+
+func (c content) text() string {
+	var parts []string
+	for _, block := range c {
+		if block.Type == "text" {
+			parts = append(parts, block.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// typed leaves out what the host and other agents put in the user's messages.
+func typed(message string) string {
+	return host.WithoutElements(message, "system-reminder", "task-notification", "bash-stdout", "local-command-stdout")
+}
+
+func transcript(path string, ofSubagent bool) host.Transcript {
+	decode := func(line []byte) []host.Entry {
+		row := host.Unmarshal[row](line)
+		if row.Subagent && !ofSubagent || row.Summary {
+			return nil
+		}
+		return row.entries()
+	}
+	return host.Transcript{
+		Path: path, ResultMarks: []string{`"type":"tool_result"`},
+		Decoder: func() func([]byte) []host.Entry { return decode },
+	}
+}
+
+func (r row) entries() []host.Entry {
+	if r.Attachment.Type == "queued_command" {
+		return []host.Entry{{Kind: host.Aside, Text: typed(r.Attachment.Prompt.text())}}
+	}
+	var entries []host.Entry
+	for _, block := range r.Message.Content {
+		switch {
+		case block.Type == "text" && r.Type == "assistant":
+			entries = append(entries, host.Entry{Kind: host.Reply, Text: block.Text})
+		case block.Type == "tool_use":
+			entries = append(entries, host.Entry{Kind: host.Call, ID: block.ID, Text: host.StringsIn(block.Input.Rest), Action: action(block.Name, block.Input)})
+		case block.Type == "tool_result":
+			entries = append(entries, block.result())
+		}
+	}
+	if r.Type != "user" || len(entries) > 0 {
+		return entries
+	}
+	switch text := r.Message.Content.text(); {
+	case strings.HasPrefix(text, "Stop hook feedback:") || strings.HasPrefix(text, "SubagentStop hook feedback:"):
+		return []host.Entry{{Kind: host.Feedback, Text: text}}
+	case strings.HasPrefix(text, "[Request interrupted by user"):
+		return []host.Entry{{Kind: host.Interruption}}
+	case r.Meta:
+		return nil
+	default:
+		return []host.Entry{{Kind: host.Prompt, Text: typed(text), Turn: r.PromptID, Time: host.ParseTime(r.Timestamp)}}
+	}
+}
+
+func (b block) result() host.Entry {
+	text := host.WithoutElements(host.Unmarshal[content](b.Content).text(), "system-reminder")
+	exit := host.Exit{Known: !strings.HasPrefix(text, "Command running in background"), Failed: b.Failed}
+	if b.Failed {
+		exit.Code = host.ExitAfter(text, "Exit code ").Code
+	}
+	return host.Entry{Kind: host.Result, ID: b.ToolUseID, Text: text, Exit: exit}
+}

@@ -1,0 +1,80 @@
+package host
+
+// Moment is a point in a session at which limn acts.
+type Moment string
+
+// The moments. Every other event is Ignored.
+const (
+	Ignored       Moment = ""
+	Start         Moment = "start"
+	SubagentStart Moment = "subagent"
+	UserMessage   Moment = "message"
+	BeforeTool    Moment = "tool"
+	ReplyEnd      Moment = "reply"
+	Compaction    Moment = "compaction" // the context is about to go, and no Start will follow
+	End           Moment = "end"
+)
+
+// Opening says what a Start finds.
+type Opening uint8
+
+// The openings.
+const (
+	Rebuilt   Opening = iota // the conversation has a past, but the model has none of limn's context
+	Fresh                    // a new conversation
+	Continued                // the model still has the context that it was given
+	Deaf                     // a new conversation, in which the host drops the answer to this event
+	MidTurn                  // Rebuilt, and a turn may be under way
+)
+
+// Event is what a host tells its hook.
+type Event struct {
+	Moment  Moment
+	Name    string // the host's own name for the event
+	Session string // the main session's id, also in a subagent
+	Agent   string // the subagent's id, or ""
+	Dir     string
+	Turn    string // the host's key for the turn, if it has one
+	Prompt  string // the user's words, if the event has them
+
+	Opening Opening // of a Start
+	Action  Action  // of a BeforeTool
+	Reply   Ending  // of a ReplyEnd
+
+	Transcript Transcript
+}
+
+// Ending is what an event holds of a finished reply.
+type Ending struct {
+	Text  string // the last text part, at least
+	Retry bool   // a hook has sent this turn back before
+	// Final means that the reply cannot be sent back; context goes to the agent that reads it.
+	Final bool
+	// OnlyLogged means that the event never has the text, so the transcript must.
+	OnlyLogged bool
+	// Split is set if Text holds all of the turn so far, retries included. It cuts such text into parts.
+	Split func(text string) []string
+}
+
+// Action is a tool call.
+type Action struct {
+	Tool    string
+	Command string // a shell tool's command line
+	Dir     string // where it runs, if the call says; it may be relative
+	Edits   []Edit // what a file tool changes; a command's redirections are not here
+}
+
+// Edit is a change to one file.
+type Edit struct {
+	Path    string // as the tool was given it, so it may be relative
+	Text    string // what is written: the whole file, or the new lines
+	Old     string // the text that it replaces, if the tool says
+	Deleted bool
+}
+
+// Answer is what limn has to say to an event. Any part may be empty.
+type Answer struct {
+	Context string // for the model
+	Refusal string // sends the reply back or denies the tool call, and tells the model why
+	Notice  string // for the user
+}

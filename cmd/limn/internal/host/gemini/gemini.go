@@ -1,0 +1,152 @@
+// Package gemini adapts Gemini CLI.
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/host"
+)
+
+// Adapter implements host.Adapter.
+type Adapter struct{}
+
+// Names implements host.Host.
+func (Adapter) Names() []string { return []string{"gemini", "gemini-cli"} }
+
+// Title implements host.Host.
+func (Adapter) Title() string { return "Gemini CLI" }
+
+// delegate is the tool that runs a subagent, which has no events of its own.
+const delegate = "invoke_agent"
+
+func hooks() []host.Hook {
+	return []host.Hook{
+		{Event: "SessionStart", Moment: host.Start},
+		{Event: "BeforeTool", Moment: host.BeforeTool, Matcher: "run_shell_command|write_file|replace|" + delegate},
+		{Event: "AfterAgent", Moment: host.ReplyEnd},
+		{Event: "BeforeAgent", Moment: host.UserMessage},
+		{Event: "AfterTool", Moment: host.ReplyEnd, Matcher: delegate},
+		{Event: "SessionEnd", Moment: host.End},
+	}
+}
+
+// Settings implements host.Host.
+func (Adapter) Settings(p host.Place) host.Settings {
+	dir := filepath.Join(p.Folder("", "GEMINI_CLI_HOME", ""), ".gemini")
+	file := filepath.Join(dir, "settings.json")
+	handler := func(c host.Commands, hook host.Hook) []host.Field {
+		command := c.POSIX()
+		switch {
+		case p.Project && c.Portable() != "":
+			command = c.Portable() // Gemini CLI shows the user a shell's complaint
+		case p.OS == "windows":
+			command = c.PowerShell()
+		}
+		return []host.Field{
+			{Name: "type", Value: "command"}, {Name: "command", Value: command},
+			{Name: "timeout", Value: hook.Seconds() * 1000, Default: true},
+		}
+	}
+	return host.Settings{
+		Hooks:       host.HookSettings{File: file, List: hooks(), Handler: handler},
+		Server:      host.ServerSettings{File: file, Key: "mcpServers", Expands: "$"},
+		Skills:      []string{filepath.Join(dir, "skills"), p.SharedSkills()},
+		OffSwitches: []host.Switch{{File: file, Key: []string{"hooksConfig", "enabled"}}},
+	}
+}
+
+type payload struct {
+	host.Payload
+	Response string `json:"prompt_response"`
+	Result   struct {
+		Content content `json:"llmContent"`
+	} `json:"tool_response"`
+}
+
+// Decode implements host.Adapter.
+func (Adapter) Decode(data []byte) host.Event {
+	p := host.Unmarshal[payload](data)
+	e := p.Neutral(hooks())
+	e.Prompt, e.Action, e.Transcript = typed(p.Prompt), action(p.Tool, p.Input), transcript(p.Transcript)
+	e.Reply = host.Ending{Text: p.Response, Retry: p.Retry || host.IsRefusal(p.Prompt), Split: unglue}
+	if p.Source == "clear" {
+		e.Opening = host.Deaf
+	}
+	switch {
+	case e.Moment == host.UserMessage && host.IsRefusal(p.Prompt), p.Event == "AfterTool" && p.Tool != delegate:
+		e.Moment = host.Ignored
+	case p.Event == "BeforeTool" && p.Tool == delegate:
+		e.Moment, e.Agent, e.Prompt = host.SubagentStart, delegate, host.Unmarshal[struct{ Prompt string }](p.Input.Rest).Prompt
+	case p.Event == "AfterTool":
+		e.Agent, e.Transcript = delegate, host.Transcript{}
+		e.Reply = host.Ending{Text: report(p.Result.Content.text()), Final: true}
+	}
+	return e
+}
+
+// report takes a subagent's words out of the tool's result, where they are text or JSON.
+func report(result string) string {
+	_, words, _ := strings.Cut(result, "\nResult:\n")
+	if json.Valid([]byte(words)) {
+		return host.StringsIn([]byte(words))
+	}
+	return cmp.Or(words, result)
+}
+
+func action(tool string, input host.ToolInput) host.Action {
+	a := host.Action{Tool: tool}
+	switch tool {
+	case "run_shell_command":
+		a.Command = string(input.Command)
+		a.Dir = host.Unmarshal[struct {
+			Dir string `json:"dir_path"`
+		}](input.Rest).Dir
+	case "write_file", "replace":
+		a.Edits = []host.Edit{input.Edit()}
+	}
+	return a
+}
+
+// unglue splits text where a part begins on the line of the fence that closed
+// the block before it, as Gemini CLI joins the parts of one message.
+func unglue(text string) []string {
+	var parts []string
+	var part strings.Builder
+	inBlock := false
+	for line := range strings.Lines(text) {
+		if next, closes := strings.CutPrefix(line, "```"); inBlock && closes {
+			inBlock = false
+			if strings.Trim(next, "` \t\r\n") != "" {
+				parts, line = append(parts, part.String()+"```"), next
+				part.Reset()
+			}
+		}
+		inBlock = inBlock || strings.EqualFold(strings.TrimSpace(line), "```limn")
+		part.WriteString(line)
+	}
+	return append(parts, part.String())
+}
+
+// newTask is an answer that changes the arguments of the call to a subagent.
+type newTask struct {
+	Notice   string `json:"systemMessage,omitempty"`
+	Specific struct {
+		Event string `json:"hookEventName"`
+		Input struct {
+			Prompt string `json:"prompt"`
+		} `json:"tool_input"`
+	} `json:"hookSpecificOutput"`
+}
+
+// Encode implements host.Adapter.
+func (Adapter) Encode(e host.Event, a host.Answer) []any {
+	if e.Moment != host.SubagentStart || a.Context == "" {
+		return host.CommonAnswer(e, a)
+	}
+	task := newTask{Notice: a.Notice}
+	task.Specific.Event, task.Specific.Input.Prompt = e.Name, e.Prompt+"\n\n"+a.Context
+	return []any{task}
+}
