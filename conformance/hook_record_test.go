@@ -2,8 +2,10 @@ package conformance
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+	"time"
 )
 
 func decide(text string) string { return `add "` + text + `" to tracked-decisions` }
@@ -130,4 +132,34 @@ func TestInvisibleCharactersNeverReachAContext(t *testing.T) {
 			t.Errorf("got %+q", text)
 		}
 	}
+}
+
+func TestHookSendsBackWhatTheConversationContradicts(t *testing.T) {
+	onEachHost(t, func(t *testing.T, d *agentDesk) {
+		d.message("Check.")
+		d.logShell("make check", "48 passed in 2s")
+		d.logShell("make check ", "41 passed, 7 failed in 2s")
+		wantText(t, "the reason", d.end(fenced(inlineCitation("run", "48 passed")), false).Reason, "41 passed", "`make check`")
+		d.message("Again.")
+		wantSilence(t, d.end(fenced(inlineCitation("run", "41 passed")), false))
+		wantText(t, "the contract", d.recorded(), "seen in the output of `make check`")
+	})
+}
+
+func TestHookRefusesWordsThatAFileLostBeforeTheTurn(t *testing.T) {
+	d := newAgentDesk(t, "claude-code")
+	d.reply(bindPlan, `cite "Backups run nightly" from plan`)
+	past := time.Now().Add(-time.Hour)
+	d.check(os.Chtimes(d.write("plan.md", "The queue keeps 14 days of events.\n"), past, past))
+	d.message("How long?")
+	wantText(t, "the reason", d.end(fenced(trueCite), false).Reason, "keeps 14 days")
+}
+
+func TestHookPointsOutAFileWrittenToHoldARefusedQuotation(t *testing.T) {
+	d := newAgentDesk(t, "codex")
+	d.message("How long?")
+	d.end(fenced(bindPlan, falseCite), false)
+	d.write("notes.md", "It keeps 30 days of events.\n")
+	d.logShell("echo It keeps 30 days of events. > notes.md", "")
+	wantText(t, "the hint", d.end(fenced(strings.Replace(bindPlan, "plan.md", "notes.md", 1), falseCite), true).Hint, "notes.md")
 }

@@ -179,10 +179,10 @@ func (d *agentDesk) logShell(command, output string) {
 		d.log(fields{"type": "assistant", "message": fields{"content": []fields{{"type": "tool_use", "id": command, "name": "Bash", "input": input}}}},
 			fields{"type": "user", "message": fields{"content": []fields{{"type": "tool_result", "tool_use_id": command, "content": output}}}})
 	case "codex":
-		d.log(fields{"type": "response_item", "payload": fields{"type": "function_call", "call_id": command, "arguments": fmt.Sprintf(`{"cmd":%q}`, command)}},
+		d.log(fields{"type": "response_item", "payload": fields{"type": "function_call", "call_id": command, "arguments": fmt.Sprintf(`{"cmd":%q}`, command), "name": "exec_command"}},
 			fields{"type": "response_item", "payload": fields{"type": "function_call_output", "call_id": command, "output": output}})
 	default:
-		d.log(fields{"type": "gemini", "toolCalls": []fields{{"id": command, "args": input}}},
+		d.log(fields{"type": "gemini", "toolCalls": []fields{{"id": command, "name": "run_shell_command", "args": input}}},
 			fields{"type": "user", "content": []fields{{"functionResponse": fields{"id": command, "response": fields{"output": output}}}}})
 	}
 }

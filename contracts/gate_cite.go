@@ -192,7 +192,7 @@ func (g *gate) acceptable(c *Citation) bool {
 		g.failed = append(g.failed, c)
 	}
 	// An agent may quote what it read before its own edit, but not what a file said in an earlier turn.
-	allowStale := g.Conversation == nil || c.Verdict == cite.Stale && g.Conversation.ChangedThisTurn(c.path)
+	allowStale := g.Conversation == nil || c.Verdict == cite.Stale && g.Conversation.HeldThisTurn(c.Quote, c.path)
 	if objection := (Policy{Strict: g.Strict, AllowStale: allowStale}).Objection(c); objection != nil {
 		g.report(*objection)
 		if c.ourFault {

@@ -13,9 +13,9 @@ type Conversation interface {
 	// Witness looks for a quotation in what the agent was shown. The path is
 	// empty for an inline source, or that of a bound file that lacks the words now.
 	Witness(quote, boundPath string) Sighting
-	// ChangedThisTurn reports whether a file is known to have changed since the
-	// turn began. Words that any other file has lost are refused.
-	ChangedThisTurn(path string) bool
+	// HeldThisTurn reports whether a file may have lost a quotation's words only
+	// since the turn began. Words that it lost before are refused.
+	HeldThisTurn(quote, path string) bool
 	// Wrote reports whether the agent itself put a quotation's words in a file.
 	Wrote(quote, path string) bool
 }

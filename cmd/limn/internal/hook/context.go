@@ -63,7 +63,7 @@ func (e event) takeMessage(ctx context.Context, p *progress) ([]message, error) 
 // giveContext gives the protocol even when the record cannot be read.
 func (e event) giveContext(ctx context.Context) ([]message, error) {
 	record, err := e.workspace.Carried(ctx, e.Session)
-	text, sections := e.opening(record)
+	text, sections := e.opening(ctx, record)
 	t := e.loadTold()
 	t.Protocol, t.Lines = true, nil
 	t.note(sections)
@@ -80,7 +80,7 @@ func (e event) giveChanges(ctx context.Context) ([]message, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, now := e.opening(record)
+	_, now := e.opening(ctx, record)
 	var added []*section
 	live := map[string]bool{}
 	for _, s := range now {

@@ -108,7 +108,7 @@ func (e event) judgeBlocks(ctx context.Context, p *progress, blocks []string) (v
 		return verdict{messages: say(asStatus, "this reply was not checked or recorded: %v", errGarbled)}
 	}
 	var err error
-	v.outcome, err = e.workspace.Apply(ctx, contracts.Change{SessionID: e.Session, Input: input, Strict: e.strict, Witness: e.conversation().Saw})
+	v.outcome, err = e.workspace.Apply(ctx, contracts.Change{SessionID: e.Session, Input: input, Strict: e.strict, Conversation: e.conversation()})
 	switch outcome := v.outcome; {
 	case outcome == nil:
 		v.messages = say(asStatus, "this reply was not checked or recorded: %v", err)

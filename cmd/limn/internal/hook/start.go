@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,14 +36,11 @@ const (
 )
 
 // opening returns a session's whole context, and the sections in it.
-func (e event) opening(record contracts.Legacy) (string, []*section) {
+func (e event) opening(ctx context.Context, record contracts.Legacy) (string, []*section) {
 	text := fmt.Sprintf("limn contract: %s\nSession id: %s\n\n%s", render.Escape(e.contract), e.Session, protocol)
-	sources := &section{heading: "Sources that are already bound"}
-	for _, source := range record.Sources {
-		sources.lines = append(sources.lines, quoted(source.Name)+" is "+quoted(source.Binding.Path))
-	}
 	sections := withoutEmpty([]*section{
-		itemSection(record.Items, contracts.Correction), itemSection(record.Items, contracts.Decision), itemSection(record.Items, contracts.Question), sources,
+		itemSection(record.Items, contracts.Correction), itemSection(record.Items, contracts.Decision), itemSection(record.Items, contracts.Question),
+		e.sourceSection(ctx, record.Sources),
 	})
 	if len(sections) > 0 {
 		text += "\n\n" + recordedIntro
@@ -80,6 +78,20 @@ func itemSection(items []contracts.Item, kind contracts.Kind) *section {
 		}
 		s.lines = append(s.lines, line)
 	}
+	return s
+}
+
+// sourceSection follows renames for as long as it can spare, since each asks git.
+func (e event) sourceSection(ctx context.Context, sources []contracts.Source) *section {
+	ctx, cancel := context.WithTimeout(ctx, deadline/10)
+	defer cancel()
+	s := &section{heading: "Sources that are already bound"}
+	for _, source := range slices.Backward(sources) {
+		if path, found := e.workspace.Locate(ctx, *source.Binding); found {
+			s.lines = append(s.lines, quoted(source.Name)+" is "+quoted(path))
+		}
+	}
+	slices.Reverse(s.lines)
 	return s
 }
 

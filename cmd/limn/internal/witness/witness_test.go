@@ -1,19 +1,26 @@
 package witness
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts"
 )
 
 type entries = []host.Entry
 
 func toolUse(tool, input, result string) entries {
-	return entries{{Kind: host.Call, Action: host.Action{Tool: tool}, Text: input, ID: input}, {Kind: host.Result, Text: result, ID: input}}
+	action := host.Action{Tool: tool}
+	if tool == "Bash" {
+		action.Command = input
+	}
+	return entries{{Kind: host.Call, Action: action, Text: input, ID: input}, {Kind: host.Result, Text: result, ID: input}}
 }
 
 func TestInlineWitness(t *testing.T) {
@@ -44,40 +51,110 @@ func TestInlineWitness(t *testing.T) {
 		"a result without a call": {toolUse("Bash", "ls", quote)[1:], false},
 	} {
 		w := Conversation{Transcript: host.Transcript{Entries: test.entries}, Store: "/store"}
-		if got := w.Saw(quote, ""); got != test.want {
+		if got := w.Witness(quote, "").Seen; got != test.want {
 			t.Errorf("%s: saw = %v", name, got)
 		}
 	}
 }
 
-func TestBoundWitness(t *testing.T) {
-	const quote = "limit = 3"
-	root := t.TempDir()
-	file := filepath.Join(root, "src", "my app.go")
-	if err := os.Mkdir(filepath.Dir(file), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(file, []byte("limit = 5"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	turn := func(began time.Duration, rest entries) entries {
-		return append(entries{{Kind: host.Prompt, Text: quote, Time: time.Now().Add(began)}}, rest...)
-	}
+func TestWhatOutputSays(t *testing.T) {
+	const quote = "48 passed"
+	pass := toolUse("Bash", "make check", "48 passed in 2s")
 	for name, test := range map[string]struct {
 		entries entries
-		want    bool
+		want    contracts.Sighting
 	}{
-		"read by its full path":     {turn(-time.Minute, toolUse("Read", file, quote)), true},
-		"read from its folder":      {turn(-time.Minute, toolUse("Bash", `cd src && cat "./my app.go"`, quote)), true},
-		"unchanged in this turn":    {turn(time.Minute, toolUse("Read", file, quote)), false},
-		"read in an earlier turn":   {append(toolUse("Read", file, quote), turn(-time.Minute, nil)...), false},
-		"another file of that name": {turn(-time.Minute, toolUse("Read", "old/my app.go", quote)), false},
-		"a backup of it":            {turn(-time.Minute, toolUse("Read", file+".bak", quote)), false},
-		"only in the edit's input":  {turn(-time.Minute, toolUse("Edit", file+"\n"+quote, quote)), false},
+		"one run":            {pass, contracts.Sighting{Seen: true, Where: "the output of `make check`"}},
+		"the same again":     {slices.Concat(pass, toolUse("Bash", "make check", "48 passed in 3s")), contracts.Sighting{Seen: true, Where: "the output of `make check`"}},
+		"another command":    {slices.Concat(pass, toolUse("Bash", "make docs", "41 passed")), contracts.Sighting{Seen: true, Where: "the output of `make check`"}},
+		"hidden by a filter": {slices.Concat(pass, toolUse("Bash", "make check | head -1", "starting")), contracts.Sighting{Seen: true, Where: "the output of `make check`"}},
+		"a crash since":      {slices.Concat(pass, toolUse("Bash", "make  check", "no such file")), contracts.Sighting{}},
+		"a failure since": {
+			slices.Concat(pass, toolUse("Bash", "make check 2>&1 | tail", "41 passed, 7 failed")),
+			contracts.Sighting{Where: "the output of `make check 2>&1 | tail`", Nearest: "41 passed"},
+		},
+		"invented":         {toolUse("mcp__ci__run", "1", "41 passed"), contracts.Sighting{Where: "the result of the tool mcp__ci__run", Nearest: "41 passed"}},
+		"nothing like it":  {toolUse("Bash", "ls", "48 files"), contracts.Sighting{}},
+		"a subagent's run": {slices.Concat(toolUse("Bash", "make", "41 passed"), toolUse("Agent", "fix it", quote)), contracts.Sighting{}},
 	} {
-		w := Conversation{Transcript: host.Transcript{Entries: test.entries}, Root: root}
-		if got := w.Saw(quote, "src/my app.go"); got != test.want {
-			t.Errorf("%s: saw = %v", name, got)
+		w := Conversation{Transcript: host.Transcript{Entries: test.entries}}
+		if got := w.Witness(quote, ""); got != test.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+const (
+	lost    = "the limit is 3"
+	changed = "src/my app.go"
+)
+
+// turnIn returns a turn that began a minute ago, in which one file has lost a quotation.
+func turnIn(t *testing.T, calls ...entries) *Conversation {
+	root, began := t.TempDir(), time.Now().Add(-time.Minute)
+	for name, text := range map[string]string{changed: "the limit is 5\n\nowner: us\n", "src/rival.go": lost, "log.txt": "nothing"} {
+		path := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		if name != changed {
+			_ = os.Chtimes(path, began, began.Add(-time.Hour))
+		}
+	}
+	return &Conversation{Root: root, Transcript: host.Transcript{Entries: append(entries{{Kind: host.Prompt, Time: began}}, slices.Concat(calls...)...)}}
+}
+
+func TestBoundWitness(t *testing.T) {
+	for name, test := range map[string]struct {
+		calls entries
+		want  bool
+	}{
+		"read":                      {toolUse("Read", changed, lost), true},
+		"read from its folder":      {toolUse("Bash", `cd src && cat "./my app.go"`, lost), true},
+		"with a file that lacks it": {toolUse("Bash", `cat log.txt "src/my app.go"`, lost), true},
+		"with a file that has it":   {toolUse("Bash", `cd src; cat "my app.go" rival.go`, lost), false},
+		"with a pattern":            {toolUse("Bash", `cat "src/my app.go" src/r*`, lost), false},
+		"with another program":      {toolUse("Bash", `cat "src/my app.go"; make`, lost), false},
+		"an old revision":           {toolUse("Bash", `git show "HEAD~9:src/my app.go"`, lost), false},
+		"under its name":            {toolUse("Bash", `grep -n limit "src/my app.go" src`, changed+":1:"+lost), true},
+		"under another name":        {toolUse("Bash", `grep -rn limit "src/my app.go" src`, "src/rival.go:1:"+lost), false},
+		"read in an earlier turn":   {append(toolUse("Read", changed, lost), host.Entry{Kind: host.Prompt, Time: time.Now().Add(-time.Minute)}), false},
+		"unchanged in this turn":    {append(entries{{Kind: host.Prompt, Time: time.Now().Add(time.Hour)}}, toolUse("Read", changed, lost)...), false},
+		"another file of that name": {toolUse("Read", "old/my app.go", lost), false},
+		"a backup of it":            {toolUse("Read", changed+".bak", lost), false},
+		"only in the edit's input":  {toolUse("Edit", changed+"\n"+lost, lost), false},
+	} {
+		if got := turnIn(t, test.calls).Witness(lost, changed); got.Seen != test.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func edit(old, text string) entries {
+	return entries{{Kind: host.Call, Text: changed + "\n" + old + "\n" + text, Action: host.Action{Edits: []host.Edit{{Path: changed, Old: old, Text: text}}}}}
+}
+
+func TestHeldThisTurn(t *testing.T) {
+	if !turnIn(t, edit("is 3", "is 5")).HeldThisTurn(lost, changed) || !turnIn(t, toolUse("Bash", "make fix", "")).HeldThisTurn(lost, changed) {
+		t.Error("words that this turn may have changed were refused")
+	}
+	if turnIn(t, edit("them", "us")).HeldThisTurn(lost, changed) || turnIn(t).HeldThisTurn("gone", "log.txt") {
+		t.Error("words that were lost earlier were accepted")
+	}
+}
+
+func TestWrote(t *testing.T) {
+	for name, test := range map[string]struct {
+		calls entries
+		want  bool
+	}{
+		"by a tool":        {edit("", lost), true},
+		"by a redirection": {toolUse("Bash", `echo '`+lost+`' >> "`+changed+`"`, ""), true},
+		"kept in an edit":  {edit(lost+" or so", lost), false},
+		"searched for":     {toolUse("Bash", `grep '`+lost+`' "`+changed+`"`, ""), false},
+	} {
+		if got := turnIn(t, test.calls).Wrote(lost, changed); got != test.want {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 }
