@@ -127,7 +127,7 @@ func (j *judge) inlineText(s *runtime.Symbol) *source.Text {
 		if j.inline == nil {
 			j.inline = map[*runtime.Symbol]*source.Text{}
 		}
-		j.inline[s] = source.New("", s.Value().String())
+		j.inline[s] = source.Pasted(s.Value().String())
 	}
 	return j.inline[s]
 }

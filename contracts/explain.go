@@ -177,6 +177,9 @@ func (c *Citation) advice(searched bool) []string {
 		return []string{"bind it to the file that it stands for: " + bindingExample(c.Source), "or make the source's own text its value, in quotes"}
 	}
 	var lines []string
+	if c.result.Objection != "" {
+		lines = append(lines, c.result.Objection)
+	}
 	if c.Elsewhere != "" {
 		lines = append(lines, "it is in `"+c.Elsewhere+"`: "+CiteStatement(secret.Mask(c.Quote), c.Elsewhere))
 	}

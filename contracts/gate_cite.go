@@ -154,7 +154,7 @@ func (c *Citation) deny(rule, message string, hints ...string) {
 }
 
 func (c *Citation) contradict(sighting Sighting) {
-	c.text = source.New("", secret.Mask(sighting.Nearest))
+	c.text = source.Pasted(secret.Mask(sighting.Nearest))
 	c.Text = c.text.Raw()
 	nearest := c.Text.Passage(0, len(sighting.Nearest))
 	c.offer(&nearest)

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
@@ -128,8 +129,9 @@ func sameRepresentation(a, b Value) bool {
 	return kindOf(a) == kindOf(b) && aFloat == bFloat
 }
 
-// numbersIn yields each run of the form -?digits[.[digits]], as it is written.
-func numbersIn(text string) iter.Seq[string] {
+// numbersIn yields each run of the form -?digits[.[digits]]. The reference reads
+// "1,500" as two; with grouped it is one, and is spelled "1500".
+func numbersIn(text string, grouped bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest := text; ; {
 			start := strings.IndexFunc(rest, unicode.IsDigit)
@@ -137,17 +139,39 @@ func numbersIn(text string) iter.Seq[string] {
 				return
 			}
 			after := strings.TrimLeftFunc(rest[start:], unicode.IsDigit)
+			if grouped && len(rest)-start-len(after) <= 3 && rest[start] != '0' {
+				after = afterGroups(after)
+			}
 			if fraction, ok := strings.CutPrefix(after, "."); ok {
 				after = strings.TrimLeftFunc(fraction, unicode.IsDigit)
 			}
 			if start > 0 && rest[start-1] == '-' {
 				start--
 			}
-			if !yield(rest[start : len(rest)-len(after)]) {
+			if !yield(strings.Map(dropSeparator, rest[start:len(rest)-len(after)])) {
 				return
 			}
 			rest = after
 		}
+	}
+}
+
+func dropSeparator(r rune) rune {
+	if r == ',' || r == '\u00a0' || r == '\u2009' || r == '\u202f' {
+		return -1
+	}
+	return r
+}
+
+// afterGroups returns what follows the groups of thousands that text opens with, such as ",500".
+func afterGroups(text string) string {
+	for {
+		separator, size := utf8.DecodeRuneInString(text)
+		after := strings.TrimLeft(text[size:], "0123456789")
+		if dropSeparator(separator) >= 0 || len(text)-size-len(after) != 3 {
+			return text
+		}
+		text = after
 	}
 }
 
@@ -181,7 +205,7 @@ func (u use) findNumber(e pack.NumericCompare) *fault {
 	}
 	var spelling string
 	var nearest, delta float64
-	for candidate := range numbersIn(text) {
+	for candidate := range numbersIn(text, source.Binding != nil) {
 		number, _ := strconv.ParseFloat(lang.ASCIIDigits(candidate), 64) // overflow gives infinity
 		if d := math.Abs(number - claim); spelling == "" || d < delta {
 			spelling, nearest, delta = candidate, number, d
@@ -204,9 +228,9 @@ func (u use) findNumber(e pack.NumericCompare) *fault {
 }
 
 // rangeIn returns the first two numbers of a text, and "A to B" or "none".
-func rangeIn(text string) ([]Value, Text) {
+func rangeIn(text string, grouped bool) ([]Value, Text) {
 	var ends []Value
-	for spelling := range numbersIn(text) {
+	for spelling := range numbersIn(text, grouped) {
 		if len(spelling) > maxIntegerBits/3 {
 			break
 		}
@@ -226,8 +250,8 @@ func (u use) compareRanges(e pack.RangeCheck) *fault {
 	if problem != nil {
 		return problem
 	}
-	claimed, claimedText := rangeIn(value.String())
-	reference, referenceText := rangeIn(text)
+	claimed, claimedText := rangeIn(value.String(), source.Binding != nil)
+	reference, referenceText := rangeIn(text, source.Binding != nil)
 	status, divergence := matched, "none"
 	if claimed == nil || reference == nil {
 		status = "parse_error"

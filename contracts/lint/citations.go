@@ -104,44 +104,7 @@ func duplicateCitations(p *pass) {
 	}
 }
 
-func negatedCitations(p *pass) {
-	judged := map[quotation]bool{} // a repeat has a finding of its own
-	for _, c := range p.contract.Citations {
-		if !c.Verdict.Holds() || c.Passage == nil {
-			continue
-		}
-		text := c.Text.Text()
-		start := negationBefore(text[:c.Passage.Start])
-		if start < 0 || judged[quotation{c.Symbol, c.Quote}] || p.ctx.Err() != nil {
-			continue
-		}
-		judged[quotation{c.Symbol, c.Quote}] = true
-		if standsUnnegated(c.Passage.Text, text, c.Passage.End) {
-			continue
-		}
-		whole := cite.Spell(text[start:c.Passage.End])
-		var edits []lang.Edit
-		if strings.HasPrefix(p.file.Slice(c.Span), `"`) {
-			edits = []lang.Edit{{Span: c.Span, Text: `"` + whole + `"`}}
-		}
-		p.report(c.Span, "the source has "+inQuotes(strings.TrimSpace(text[start:c.Passage.Start]))+" just before this quotation",
-			"quote "+inQuotes(whole)+", and check the claim that rests on it", edits...)
-	}
-}
-
-// standsUnnegated reports whether passage occurs again from offset on, with no negation before it.
-func standsUnnegated(passage, text string, offset int) bool {
-	for {
-		at := strings.Index(text[offset:], passage)
-		if at < 0 || passage == "" {
-			return false
-		}
-		if negationBefore(text[:offset+at]) < 0 {
-			return true
-		}
-		offset += at + len(passage)
-	}
-}
+func negatedCitations(p *pass) { p.relayWarnings("negated-citation") }
 
 func splitNumbers(p *pass) {
 	for _, e := range p.contract.Events {

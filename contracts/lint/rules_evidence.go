@@ -112,7 +112,7 @@ func evidenceRules() []Rule {
 	}, {
 		Name: "split-number", Severity: lang.SeverityWarning, Category: Consistency, check: splitNumbers,
 		Summary: "`measure` matched a piece of a number.",
-		Why:     "It reads `1,500` as the two numbers 1 and 500, and `4-7` as 4 and -7. Cite such a figure instead.",
+		Why:     "It reads `4-7` as 4 and -7 and, in pasted text, `1,500` as the two numbers 1 and 500. Cite such a figure instead.",
 		Avoid:   lines(`remember a source called quote with "The fee is 1,500 euros."`, `measure 500 from quote within 0`),
 		Prefer:  lines(`remember a source called quote with "The fee is 1,500 euros."`, `cite "1,500 euros" from quote`),
 	}, {

@@ -76,41 +76,6 @@ func carriesMeaning(word string) bool {
 	return true
 }
 
-// negationBefore returns where a negation starts that reaches the end of
-// before, or -1. Punctuation or a blank line ends its reach.
-func negationBefore(before string) int {
-	for _, negation := range [...]string{"没有", "不要", "不得", "不能", "不会", "不可", "不应", "并非", "禁止", "不", "没", "未"} {
-		if strings.HasSuffix(before, negation) {
-			return len(before) - len(negation)
-		}
-	}
-	for range 3 {
-		trimmed := strings.TrimRight(before, " \t\r\n\u00a0*_")
-		gap := before[len(trimmed):]
-		if gap == "" || strings.Count(gap, "\n") > 1 || strings.Contains(gap, "\n*") {
-			return -1
-		}
-		before = strings.TrimRightFunc(trimmed, func(r rune) bool { return inWord(r) || r == '\'' || r == '’' })
-		switch word := strings.ReplaceAll(strings.ToLower(trimmed[len(before):]), "’", "'"); word {
-		case "not", "no", "never", "cannot", "without", "neither", "nor":
-			// In `cache: no` at the end of a line, and in `or not`, the word ends its clause.
-			lead := strings.TrimRight(before, " ")
-			isValue := strings.Contains(gap, "\n") && (strings.HasSuffix(lead, ":") || strings.HasSuffix(lead, "="))
-			if isValue || word == "not" && strings.HasSuffix(lead, " or") {
-				return -1
-			}
-			return len(before)
-		case "be", "been", "to", "yet", "ever", "longer", "always", "currently", "a", "an", "the", "any":
-		default:
-			if strings.HasSuffix(word, "n't") {
-				return len(before)
-			}
-			return -1
-		}
-	}
-	return -1
-}
-
 // onlyInPieces reports whether number is in text only as part of a figure with
 // thousands separators, or only with a range's dash as its sign.
 func onlyInPieces(number, text string) bool {

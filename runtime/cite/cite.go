@@ -51,6 +51,8 @@ type Source struct {
 	foldOnce sync.Once
 	folded   foldedText
 
+	inText, inFolded searchable
+
 	placesOnce sync.Once
 	places     []place
 }
@@ -79,73 +81,129 @@ func (s *Source) Text() string { return s.text }
 
 // Find looks for quote, and answers Exact, Equivalent, Partial or Absent.
 // A blank quotation is Absent.
-func (s *Source) Find(quote string) Match {
-	exact := s.FindExact(quote)
-	if exact.Verdict == Exact {
-		return exact
-	}
-	folded := s.firstWhole(s.foldedOccurrences(foldQuote(quote)), Equivalent)
-	if folded.Verdict == Equivalent || exact.Verdict == Absent {
-		return folded
-	}
-	return exact
-}
+func (s *Source) Find(quote string) Match { return first(s.Matches(quote)) }
 
 // FindExact is Find without folding: it answers Exact, Partial or Absent.
-func (s *Source) FindExact(quote string) Match {
-	words := trimBlank(quote, span{0, len(quote)})
-	if words.start == words.end {
-		return Match{Verdict: Absent}
-	}
-	return s.firstWhole(func(yield func(span, bool) bool) {
-		for at := range occurrences(s.text, quote) {
-			if !yield(span{at, at + len(quote)}, s.isWhole(span{at + words.start, at + words.end})) {
-				return
-			}
-		}
-	}, Exact)
+func (s *Source) FindExact(quote string) Match { return first(s.matches(s.exactSearch(quote))) }
+
+// Matches yields every occurrence of quote that cuts no word or number, the
+// Exact ones first. If there is none, it yields the first Partial one, if any.
+func (s *Source) Matches(quote string) iter.Seq[Match] {
+	return s.matches(s.exactSearch(quote), s.foldedSearch(quote, false), s.foldedSearch(quote, true))
 }
 
-// firstWhole gives verdict to the first occurrence that cuts no word or
-// number, and falls back on the first that does.
-func (s *Source) firstWhole(found iter.Seq2[span, bool], verdict Verdict) Match {
-	var partial span
-	for at, whole := range found {
-		if whole {
-			return Match{verdict, s.Passage(at.start, at.end)}
-		}
-		if partial.end == 0 {
-			partial = at
-		}
+// Cuts reports whether a quotation that starts or ends at a byte offset would cut a word or number.
+func (s *Source) Cuts(offset int) bool { return 0 < offset && offset < len(s.text) && s.cuts(offset) }
+
+func first(matches iter.Seq[Match]) Match {
+	for match := range matches {
+		return match
 	}
-	if partial.end == 0 {
-		return Match{Verdict: Absent}
-	}
-	return Match{Partial, s.Passage(partial.start, partial.end)}
+	return Match{Verdict: Absent}
 }
 
-// foldedOccurrences yields each span of the original text that folds to quote,
-// and whether it is whole.
-func (s *Source) foldedOccurrences(quote string) iter.Seq2[span, bool] {
-	return func(yield func(span, bool) bool) {
-		if quote == "" {
-			return
-		}
-		folded := s.fold()
-		back := s.unfolder()
-		for at := range occurrences(folded.text, quote) {
-			found, clean := back.unfold(span{at, at + len(quote)})
-			if !yield(found, clean && s.isWhole(found)) {
-				return
+// A search yields spans of the original text from about an offset on, in order, each with its verdict.
+type search func(from int) iter.Seq2[span, Verdict]
+
+func (s *Source) matches(searches ...search) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		var partial span
+		held := false
+		for _, search := range searches {
+			for at, verdict := range s.withoutRepeats(search) {
+				switch {
+				case verdict != Partial:
+					held = true
+					if !yield(Match{verdict, s.Passage(at.start, at.end)}) {
+						return
+					}
+				case partial.end == 0:
+					partial = at
+				}
 			}
 		}
-		if !folded.hasBreaks {
-			return
+		if !held && partial.end > 0 {
+			yield(Match{Partial, s.Passage(partial.start, partial.end)})
 		}
-		for at := range occurrencesAcrossBreaks(folded.text, quote) {
-			found, clean := back.unfold(at)
-			if !yield(found, clean && s.isWhole(found)) {
+	}
+}
+
+// withoutRepeats runs a search, and skips ahead where it could only find the same Partial again.
+func (s *Source) withoutRepeats(search search) iter.Seq2[span, Verdict] {
+	const worthSkipping = 4 * anchorSpacing
+	return func(yield func(span, Verdict) bool) {
+		for from, more := 0, true; more; {
+			more = false
+			cut := repeats{text: s.text}
+			for at, verdict := range search(from) {
+				if !yield(at, verdict) {
+					return
+				}
+				if verdict != Partial {
+					cut = repeats{text: s.text}
+				} else if next := cut.after(at); next > at.end+worthSkipping {
+					from, more = next, true
+					break
+				}
+			}
+		}
+	}
+}
+
+func verdictIf(whole bool, verdict Verdict) Verdict {
+	if whole {
+		return verdict
+	}
+	return Partial
+}
+
+func (s *Source) exactSearch(quote string) search {
+	return func(from int) iter.Seq2[span, Verdict] {
+		return func(yield func(span, Verdict) bool) {
+			words := trimBlank(quote, span{0, len(quote)})
+			if words.start == words.end {
 				return
+			}
+			for at := range s.inText.occurrences(s.text, quote, from) {
+				if !yield(span{at, at + len(quote)}, verdictIf(s.isWhole(span{at + words.start, at + words.end}), Exact)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// foldedSearch finds what folds to the same as quote but is not its very bytes:
+// as the text stands, or else with the words that its line ends break made whole.
+func (s *Source) foldedSearch(quote string, acrossBreaks bool) search {
+	return func(from int) iter.Seq2[span, Verdict] {
+		return func(yield func(span, Verdict) bool) {
+			if acrossBreaks && !s.paged {
+				return
+			}
+			pattern := foldQuote(quote)
+			if pattern == "" {
+				return
+			}
+			folded, back := s.fold(), s.unfolder()
+			try := func(at span) bool {
+				found, clean := back.unfold(at)
+				whole := clean && s.isWhole(found)
+				return whole && s.text[found.start:found.end] == quote || yield(found, verdictIf(whole, Equivalent))
+			}
+			start := folded.before(from)
+			if !acrossBreaks {
+				for at := range s.inFolded.occurrences(folded.text, pattern, start) {
+					if !try(span{at, at + len(pattern)}) {
+						return
+					}
+				}
+			} else if folded.hasBreaks {
+				for at := range occurrencesAcrossBreaks(folded.text[start:], pattern) {
+					if at := (span{start + at.start, start + at.end}); folded.text[at.start:at.end] != pattern && !try(at) {
+						return
+					}
+				}
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (o original) cuts(i int) bool {
 	if i == 0 || i == len(text) {
 		return false
 	}
-	if isASCIIWord(rune(text[i-1])) && isASCIIWord(rune(text[i])) || insideRune(text, i) {
+	if isASCIIWord(rune(text[i-1])) && isASCIIWord(rune(text[i])) || insideRune(text, i) || insideSymbol(text, i) {
 		return true
 	}
 	last, lastStart := runeBefore(text, i)
@@ -94,7 +94,8 @@ func (o original) joins(r rune, at span) bool {
 		return false
 	}
 	if next, _ := runeAfter(text, at.end); !isSpace(next) {
-		return isWord(next) && followsNegation(text, at.start)
+		before, _ := baseBefore(text, at.start)
+		return isWord(before) && isWord(next) && hyphenBinds(text, at.start, at.end)
 	}
 	return o.insideBrokenWord(at.end)
 }
@@ -132,19 +133,8 @@ func insideExponent(text string, at span) bool {
 	return 0 < digits && digits <= 3
 }
 
-// followsNegation reports whether the word that ends at i is "non", which
-// reverses the word after it.
-func followsNegation(text string, i int) bool {
-	start := i - len("non")
-	if start < 0 || !strings.EqualFold(text[start:i], "non") {
-		return false
-	}
-	before, _ := baseBefore(text, start)
-	return !isWord(before)
-}
-
 // insideBrokenWord reports whether the whitespace at i is a line end in the
-// middle of a word: after any hyphen on a page, and after "non-" anywhere.
+// middle of a word: after any hyphen on a page, and after one that binds anywhere.
 func (o original) insideBrokenWord(i int) bool {
 	gap := span{len(strings.TrimRightFunc(o.text[:i], isBlank)), skipBlank(o.text, i)}
 	blank := o.text[gap.start:gap.end]
@@ -153,7 +143,8 @@ func (o original) insideBrokenWord(i int) bool {
 	}
 	last, lastStart := runeBefore(o.text, gap.start)
 	if isHyphen(last) {
-		return followsNegation(o.text, lastStart) || o.foldGap(gap) == wordBreak
+		base, _ := baseBefore(o.text, lastStart)
+		return hyphenBinds(o.text, lastStart, gap.end) && isWord(base) || o.foldGap(gap) == wordBreak
 	}
 	base, _ := baseBefore(o.text, gap.start)
 	return o.paged && isWord(base) && strings.HasPrefix(blank, string(softHyphen))

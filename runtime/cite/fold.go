@@ -33,6 +33,15 @@ type foldedText struct {
 // anchor is the start of a piece, in both texts.
 type anchor struct{ original, folded int }
 
+// before returns an offset of the folded text that came from no later than one of the original.
+func (f *foldedText) before(original int) int {
+	n := sort.Search(len(f.anchors), func(n int) bool { return f.anchors[n].original > original })
+	if n == 0 {
+		return 0
+	}
+	return f.anchors[n-1].folded
+}
+
 // A folder cuts a text into pieces that fold independently: a stretch that is
 // kept as it is, a run of whitespace, or one character with its marks.
 type folder struct {

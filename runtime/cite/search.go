@@ -11,9 +11,14 @@ import (
 // the pattern's head, and Knuth–Morris–Pratt goes on from there.
 func occurrences(text, pattern string) iter.Seq[int] {
 	return func(yield func(int) bool) {
+		const patience = 1024
 		head := pattern[:min(len(pattern), 32)]
 		var borders []int32
-		for i, matched := 0, 0; i < len(text); {
+		for i, matched, steps := 0, 0, 0; i < len(text); steps++ {
+			// In a text that keeps repeating the pattern's head, its tail is the quicker test.
+			if steps == patience && !strings.Contains(text[i-matched:], pattern[len(pattern)-len(head):]) {
+				return
+			}
 			if matched == 0 {
 				skip := strings.Index(text[i:], head)
 				if skip < 0 || i+skip+len(pattern) > len(text) {

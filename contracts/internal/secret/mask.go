@@ -1,7 +1,7 @@
 package secret
 
-// Masking is what shows of a credential. A letter means nothing in any markup, and leaves word edges where they were.
-const Masking = "XXXXXX"
+// Filler takes the place of each byte of a credential. A letter means nothing in any markup, and leaves word edges where they were.
+const Filler = "X"
 
 // Mask overwrites the credentials in text. Every offset and line end stays where it was.
 func Mask(text string) string {
@@ -13,12 +13,12 @@ func Mask(text string) string {
 	for _, found := range findings {
 		for i := found.Start; i < found.End; i++ {
 			if text[i] != '\n' && text[i] != '\r' && text[i] != '\f' {
-				masked[i] = Masking[0]
+				masked[i] = Filler[0]
 			}
 		}
 		// A limit on length may have ended the finding inside a character.
 		for i := found.End; i < len(text) && text[i]&0xc0 == 0x80; i++ {
-			masked[i] = Masking[0]
+			masked[i] = Filler[0]
 		}
 	}
 	return string(masked)

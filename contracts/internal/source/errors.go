@@ -86,6 +86,10 @@ func unreadable(predicate string, cause error) error {
 	return &Error{Kind: Unreadable, predicate: predicate, cause: cause}
 }
 
+func binaryFile() error {
+	return refused("is a binary file, and limn reads only PDF, DOCX and text in UTF-8 or UTF-16 with a byte order mark; save its text as UTF-8 and name that file")
+}
+
 func tooLarge() error {
 	return refused("is over the limit of 256 MiB for a source; save the part that you cite to a smaller file")
 }

@@ -171,6 +171,9 @@ func decode(ctx context.Context, name string, data []byte) (*Text, error) {
 	if header == 0 {
 		return extractPDF(ctx, name, data)
 	}
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return extractDOCX(ctx, name, data)
+	}
 	content, _, err := lang.Decode(data)
 	if err == nil {
 		return New(name, content), nil
@@ -181,7 +184,7 @@ func decode(ctx context.Context, name string, data []byte) (*Text, error) {
 	}
 	var encoding *lang.EncodingError
 	if errors.As(err, &encoding) && encoding.Binary {
-		return nil, refused("is a binary file, and limn reads only PDFs and text in UTF-8 or UTF-16 with a byte order mark; save its text as UTF-8 and name that file")
+		return nil, binaryFile()
 	}
 	return nil, unreadable("cannot be read as text: "+err.Error(), err)
 }

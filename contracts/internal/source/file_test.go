@@ -53,10 +53,10 @@ func TestOrdinaryFiles(t *testing.T) {
 func TestFailures(t *testing.T) {
 	base := t.TempDir()
 	root := filepath.Join(base, "project")
-	outsider := write(t, base, "outside.txt", hidden)
-	insider := write(t, root, "docs/plan.md", hidden)
-	write(t, root, "picture.png", "\x89PNG\x00"+hidden)
-	write(t, root, "latin1.txt", hidden+"\ncaf\xe9")
+	outsider := write(t, base, "outside.txt", private)
+	insider := write(t, root, "docs/plan.md", private)
+	write(t, root, "picture.png", "\x89PNG\x00"+private)
+	write(t, root, "latin1.txt", private+"\ncaf\xe9")
 	if err := os.Truncate(write(t, root, "huge.txt", ""), maxSize+1); err != nil {
 		t.Fatal(err)
 	}
@@ -121,26 +121,26 @@ func TestSecretsAndContractsAreForPeopleOnly(t *testing.T) {
 	for _, name := range strings.Fields(`.env app/.ENV .env.local .env.example.bak prod.env .envrc .git/config
 		sub/.Git/hooks/x sub/.git .ssh/config id_rsa keys/id_ed25519_sk tls.key a.PPK .netrc .npmrc .pypirc
 		.aws/credentials home/.docker/config.json .git-credentials .env.`) {
-		check(name, hidden, "secrets")
+		check(name, private, "secrets")
 	}
-	check("old.limn", hidden, "is a contract")
-	check("a/OLD.LIMN", hidden, "is a contract")
+	check("old.limn", private, "is a contract")
+	check("a/OLD.LIMN", private, "is a contract")
 
 	block := func(label string) string {
-		return "-----BEGIN " + label + "-----\n" + hidden + "\n-----END " + label + "-----\n"
+		return "-----BEGIN " + label + "-----\n" + private + "\n-----END " + label + "-----\n"
 	}
 	const private = "PRIVATE" + " KEY"
 	for _, content := range []string{
 		block(private), "\r\n " + block("OPENSSH "+private), block("PGP " + private + " BLOCK"),
 		block("CERTIFICATE") + block("EC "+private), "Bag Attributes\n" + block(private),
-		"PuTTY-User-" + "Key-File-3: ssh-ed25519\n" + hidden,
+		"PuTTY-User-" + "Key-File-3: ssh-ed25519\n" + private,
 	} {
 		check("notes.txt", content, "private key")
 	}
 	check("site.pem", "# site\n"+block(private), "private key")
 
 	root := t.TempDir()
-	write(t, root, ".aws/credentials", hidden)
+	write(t, root, ".aws/credentials", private)
 	text, err := ReadWithin(t.Context(), filepath.Join(root, ".aws"), "credentials")
 	wantFailure(t, text, err, Refused, "secrets")
 	for _, absent := range []string{".env", ".env::$DATA", ".git /config"} {
@@ -164,11 +164,11 @@ func TestSecretsAndContractsAreForPeopleOnly(t *testing.T) {
 func TestSymbolicLinks(t *testing.T) {
 	base := t.TempDir()
 	root := filepath.Join(base, "project")
-	outsider := write(t, base, "project-2/outside.txt", hidden)
+	outsider := write(t, base, "project-2/outside.txt", private)
 	plan := write(t, root, "docs/plan.md", "the plan")
-	write(t, root, ".env", hidden)
-	write(t, root, ".git/config", hidden)
-	write(t, root, "old.limn", hidden)
+	write(t, root, ".env", private)
+	write(t, root, ".git/config", private)
+	write(t, root, "old.limn", private)
 	alias := link(t, root, base, "alias")
 	for name, target := range map[string]string{
 		"relative": "docs/plan.md", "absolute": plan, "folder": "docs", "aliased": filepath.Join(alias, "docs", "plan.md"),

@@ -40,13 +40,13 @@ func wantFailure(t *testing.T, text *Text, err error, kind Kind, words string) {
 	if failure.Kind != kind || !strings.Contains(err.Error(), words) {
 		t.Errorf("got %v error %q; want a %v error saying %q", failure.Kind, err, kind, words)
 	}
-	if text != nil || strings.Contains(err.Error(), hidden) {
+	if text != nil || strings.Contains(err.Error(), private) {
 		t.Errorf("content was shown: %q, %q", contentOf(text), err)
 	}
 }
 
-// hidden is the content of files that must not be shown.
-const hidden = "for-nobody's-eyes"
+// private is the content of files that must not be shown.
+const private = "for-nobody's-eyes"
 
 func contentOf(text *Text) string {
 	if text == nil {

@@ -44,7 +44,7 @@ func extractPDF(ctx context.Context, name string, data []byte) (*Text, error) {
 	// Poppler's pdftotext has -bbox-layout.
 	var exit *exec.ExitError
 	if errors.As(err, &exit) && exit.ExitCode() == exitUsage || strings.ContainsFunc(content, isRightToLeft) {
-		content, err = runPDFToText(ctx, tool, data, readPlain, "-eol", "unix")
+		content, err = runPDFToText(ctx, tool, data, readUnplaced, "-eol", "unix")
 	}
 	if err != nil {
 		return nil, err
@@ -100,7 +100,7 @@ func runPDFToText(ctx context.Context, tool string, data []byte, parse func(io.R
 	return "", unreadable("is a PDF, and pdftotext failed on it ("+runErr.Error()+"); name a text copy", runErr)
 }
 
-func readPlain(output io.Reader) (string, error) {
+func readUnplaced(output io.Reader) (string, error) {
 	var text strings.Builder
 	if _, err := io.Copy(&text, io.LimitReader(output, maxSize+1)); err != nil {
 		return "", err

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -20,19 +21,28 @@ func readLayout(output io.Reader) (string, error) {
 
 	var text strings.Builder
 	var previous box
-	lineStarted := false
+	lineStarted, glued := false, false
+	var word box
 	for tags.Scan() {
 		before, tag, _ := strings.Cut(tags.Text(), "<")
 		name, attributes, _ := strings.Cut(tag, " ")
 		switch name {
 		case "word":
-			word := parseBox(attributes)
-			if lineStarted && previous.spacedFrom(word) {
+			previous, word = word, parseBox(attributes)
+			glued = lineStarted && !previous.spacedFrom(word)
+			if lineStarted && !glued {
 				text.WriteByte(' ')
 			}
-			previous, lineStarted = word, true
+			lineStarted = true
 		case "/word":
-			text.WriteString(unescape.Replace(before))
+			spelling := unescape.Replace(before)
+			switch {
+			case glued && word.isRaisedAfter(previous):
+				spelling = raise(text.String(), spelling)
+			case glued && !word.isLevelWith(previous) && runsInto(text.String(), spelling):
+				text.WriteByte(' ')
+			}
+			text.WriteString(spelling)
 		case "/line", "/flow":
 			text.WriteByte('\n')
 			lineStarted = false
@@ -78,4 +88,13 @@ func (b box) spacedFrom(next box) bool {
 		return down >= narrowestSpace*min(b.xMax-b.xMin, next.xMax-next.xMin)
 	}
 	return across >= narrowestSpace*min(b.yMax-b.yMin, next.yMax-next.yMin)
+}
+
+// isRaisedAfter reports whether a word is a superscript: its foot is well above that of the word before it.
+func (b box) isRaisedAfter(previous box) bool {
+	return b.xMin >= previous.xMin && b.yMax > previous.yMin && previous.yMax-b.yMax > 0.2*(previous.yMax-previous.yMin)
+}
+
+func (b box) isLevelWith(other box) bool {
+	return math.Abs(b.yMax-other.yMax)+math.Abs(b.yMin-other.yMin) < 0.15*(b.yMax-b.yMin)
 }

@@ -74,7 +74,7 @@ func TestUnreadablePDFs(t *testing.T) {
 	needPDFToText(t)
 	text, err := readPDF(t.Context(), t, buildPDF("", ""))
 	wantFailure(t, text, err, Unreadable, "no text layer")
-	text, err = readPDF(t.Context(), t, "%PDF-1.7\n"+hidden)
+	text, err = readPDF(t.Context(), t, "%PDF-1.7\n"+private)
 	wantFailure(t, text, err, Unreadable, "damaged")
 }
 

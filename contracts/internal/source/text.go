@@ -15,47 +15,58 @@ import (
 // Text is what a source says. All that is derived from it is worked out when
 // first needed, and it is safe for concurrent use.
 type Text struct {
-	name  string
-	raw   *cite.Source
-	paged bool // it came from a PDF, and a form feed ends each page
+	name   string
+	unread *Reading
+	paged  bool // it came from a PDF, and a form feed ends each page
 
-	hash   func() string
-	masked func() *Text
+	format   func() format
+	readings func() *readings
+	hash     func() string
+	masked   func() *Text
 }
 
 // New returns a text whose format is told by the ending of name.
 func New(name, content string) *Text { return newText(name, content, false) }
 
 func newText(name, content string, paged bool) *Text {
-	t := &Text{name: name, raw: cite.NewSource(content), paged: paged}
-	if paged {
-		t.raw = cite.NewPagedSource(content)
-	}
+	t := &Text{name: name, unread: &Reading{Source: sourceOf(content, paged), paged: paged}, paged: paged}
+	t.format = sync.OnceValue(func() format {
+		if paged {
+			return format{read: readPages, extracted: true}
+		}
+		return formatOf(name, content)
+	})
+	t.readings = sync.OnceValue(t.read)
 	t.hash = sync.OnceValue(func() string { return hashOf(content) })
 	t.masked = sync.OnceValue(func() *Text {
 		masked := secret.Mask(content)
 		if masked == content {
 			return t
 		}
-		return newText(name, masked, paged)
+		other := newText(name, masked, paged)
+		other.format = t.format
+		return other
 	})
 	return t
 }
+
+// Pasted returns a text that stands in a contract, which has no format.
+func Pasted(content string) *Text { return New(".txt", content) }
 
 // Name returns the path that the text was read from. That of a revision names its commit in full.
 func (t *Text) Name() string { return t.name }
 
 // Content returns the text in UTF-8 without a byte order mark. Line ends are as in the file.
-func (t *Text) Content() string { return t.raw.Text() }
+func (t *Text) Content() string { return t.unread.Text() }
 
 // Raw returns the content, markup and all, for searching.
-func (t *Text) Raw() *cite.Source { return t.raw }
+func (t *Text) Raw() *cite.Source { return t.unread.Source }
 
 // Paged reports whether the text came from a PDF.
 func (t *Text) Paged() bool { return t.paged }
 
 // Extracted reports whether the content was taken out of a binary file, so that its lines are not the file's.
-func (t *Text) Extracted() bool { return t.paged }
+func (t *Text) Extracted() bool { return t.format().extracted }
 
 // Masked returns the text with its credentials hidden and every offset unchanged.
 func (t *Text) Masked() *Text { return t.masked() }
@@ -88,9 +99,3 @@ func hashOf(content string) string {
 	hash.Write(chunk)
 	return hex.EncodeToString(hash.Sum(nil))
 }
-
-// Cell returns the cell that an offset lies in, from 1, or 0.
-func (t *Text) Cell(int) int { return 0 }
-
-// Figures returns the text that numbers are read from.
-func (t *Text) Figures() string { return t.Masked().Content() }

@@ -42,10 +42,10 @@ func fakeTool(t *testing.T, script string) {
 
 func TestPDFToolFailures(t *testing.T) {
 	for script, words := range map[string]string{
-		`echo "` + hidden + `" >&2; exit 7`: "exit status 7",
-		"exit 3":                            "forbids copying",
-		"exit 99":                           "exit status 99",
-		"exec yes":                          "cannot be read",
+		`echo "` + private + `" >&2; exit 7`: "exit status 7",
+		"exit 3":                             "forbids copying",
+		"exit 99":                            "exit status 99",
+		"exec yes":                           "cannot be read",
 	} {
 		fakeTool(t, script)
 		text, err := readPDF(t.Context(), t, buildPDF(""))

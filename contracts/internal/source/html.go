@@ -1,0 +1,213 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// markup follows the HTML elements that are open. It uses the tokenizer and not the parser, whose tree has no offsets.
+type markup struct {
+	*builder
+	open []element
+}
+
+type element struct {
+	name   string
+	start  int
+	unseen bool
+	muted  bool
+}
+
+// deepest bounds the elements that are followed, as browsers do.
+const deepest = 512
+
+func readHTML(b *builder) {
+	m := markup{builder: b}
+	m.read(0, len(b.in))
+	m.closeFrom(0, len(b.in))
+}
+
+func (m *markup) read(start, end int) {
+	for t := range tokensOf(strings.NewReader(m.in[start:end])) { // a string cannot fail to be read
+		at := Span{start, start + len(t.raw)}
+		start = at.End
+		switch {
+		case t.kind == html.TextToken:
+			m.text(at.Start, at.End)
+		case t.kind == html.CommentToken:
+			m.comment(at)
+		case t.kind == html.EndTagToken:
+			m.endTag(t.name(), at)
+		case t.opens():
+			m.startTag(t, at)
+		}
+	}
+}
+
+func (m *markup) inside(name string) bool {
+	return len(m.open) > 0 && m.open[len(m.open)-1].name == name
+}
+
+// text shows text with its entities decoded.
+func (m *markup) text(start, end int) {
+	if m.inside("script") || m.inside("style") {
+		return
+	}
+	const longestEntity = 34
+	for {
+		at := strings.IndexByte(m.in[start:end], '&')
+		if at < 0 {
+			m.copy(start, end)
+			return
+		}
+		at += start
+		m.copy(start, at)
+		name := m.in[at+1 : min(end, at+longestEntity)]
+		after := strings.TrimLeft(name, "#0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+		start = at + 1 + len(name) - len(strings.TrimPrefix(after, ";"))
+		m.put(unescapeEntities(m.in[at:start]), at, start)
+	}
+}
+
+func (m *markup) comment(at Span) {
+	body, isComment := strings.CutPrefix(m.in[at.Start:at.End], "<!--")
+	if isComment {
+		m.hide(inComment, at.Start)
+		m.text(at.End-len(body), at.End-len(body)+len(strings.TrimSuffix(body, "-->")))
+		m.reveal(at.End)
+	}
+}
+
+func (m *markup) startTag(tag token, at Span) {
+	name := tag.name()
+	m.closeImplied(name, at.Start)
+	if isBlock(name) {
+		m.endBlock(at.Start, at.Start)
+	}
+	switch name {
+	case "img", "input", "button", "select", "svg":
+		m.put(" ", at.Start, at.Start)
+	case "q":
+		m.put(`"`, at.Start, at.End)
+	case "sub":
+		m.apart("_")
+	}
+	if tag.kind == html.SelfClosingTagToken || isVoid(name) || len(m.open) == deepest {
+		return
+	}
+	e := element{name: name, start: at.Start}
+	if why := whyUnseen(tag); why != "" {
+		e.unseen = true
+		m.hide(why, at.Start)
+	}
+	e.muted = name == "rt" || name == "rp" || name == "sup" && m.opensFootnote(at.End)
+	if e.muted {
+		m.mute()
+	}
+	if name == "sup" {
+		m.apart("^")
+	}
+	m.open = append(m.open, e)
+}
+
+// opensFootnote reports whether the superscript whose text starts at an offset is a footnote mark.
+func (m *markup) opensFootnote(at int) bool {
+	rest := m.in[at:]
+	isLink := m.inside("a") || strings.HasPrefix(rest, "<a ") || strings.HasPrefix(rest, "[")
+	return isLink || rest != "" && '0' <= rest[0] && rest[0] <= '9' && takesFootnote(m.out.String())
+}
+
+// closeImplied ends the elements whose end tags may be left out.
+func (m *markup) closeImplied(next string, at int) {
+	for len(m.open) > 0 {
+		ends := false
+		switch m.open[len(m.open)-1].name {
+		case "p":
+			ends = isBlock(next) && next != "br" || next == "td" || next == "th"
+		case "td", "th":
+			ends = next == "td" || next == "th" || next == "tr"
+		case "dt", "dd":
+			ends = next == "dt" || next == "dd"
+		case "li", "tr", "option":
+			ends = m.inside(next)
+		}
+		if !ends {
+			return
+		}
+		m.closeFrom(len(m.open)-1, at)
+	}
+}
+
+func (m *markup) endTag(name string, at Span) {
+	for n, e := range slices.Backward(m.open) {
+		if e.name == name {
+			m.closeFrom(n, at.End)
+			break
+		}
+	}
+	if isBlock(name) {
+		m.endBlock(at.End, at.End)
+	}
+}
+
+// closeFrom ends the open element n, and those inside it, at an offset.
+func (m *markup) closeFrom(n, at int) {
+	for _, e := range slices.Backward(m.open[n:]) {
+		switch e.name {
+		case "pre", "script", "style":
+			m.mark(&m.marks.code, e.start, at)
+		case "code", "kbd", "samp", "tt":
+			m.mark(&m.marks.inlineCode, e.start, at)
+		case "td", "th":
+			m.endCell(at, at)
+		case "sup", "sub":
+			m.apart(" ")
+		case "button", "label":
+			m.put(" ", at, at)
+		case "q":
+			m.put(`"`, at, at)
+		}
+		if e.muted {
+			m.unmute()
+		}
+		if e.unseen {
+			m.reveal(at)
+		}
+	}
+	m.open = m.open[:n]
+}
+
+func whyUnseen(tag token) string {
+	name := tag.name()
+	_, isHidden := tag.attribute("hidden")
+	style, _ := tag.attribute("style")
+	style = strings.ToLower(strings.Join(strings.Fields(style), "")) + ";"
+	switch {
+	case name == "s", name == "del", name == "strike", strings.Contains(style, "line-through"):
+		return struckOut
+	case name == "template", isHidden,
+		strings.Contains(style, "display:none"), strings.Contains(style, "visibility:hidden"), strings.Contains(style, "opacity:0;"):
+		return hidden
+	}
+	return ""
+}
+
+func isBlock(name string) bool {
+	switch name {
+	case "address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset",
+		"figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol",
+		"option", "p", "pre", "section", "summary", "table", "textarea", "title", "tr", "ul":
+		return true
+	}
+	return false
+}
+
+func isVoid(name string) bool {
+	switch name {
+	case "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr":
+		return true
+	}
+	return false
+}

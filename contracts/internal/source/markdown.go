@@ -1,0 +1,90 @@
+package source
+
+import (
+	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/markdown"
+)
+
+func readMarkdown(b *builder) { readMarkdownIn(b, Span{0, len(b.in)}) }
+
+// markdownReader reads the document that starts at base in its builder's input.
+type markdownReader struct {
+	markup
+	base int
+}
+
+func readMarkdownIn(b *builder, at Span) {
+	r := markdownReader{markup{builder: b}, at.Start}
+	for _, block := range markdown.Parse(b.in[at.Start:at.End]) {
+		start, end := r.base+block.Start, r.base+block.End
+		switch block.Kind {
+		case markdown.Fence, markdown.Indented, markdown.FrontMatter:
+			syntaxOf(block.Tag()).readLines(b, func(yield func(Span) bool) {
+				for _, line := range block.Runs {
+					if !yield(Span{r.base + line.Start, r.base + line.End}) {
+						return
+					}
+				}
+			})
+		case markdown.Raw:
+			r.read(start, end)
+		default:
+			if block.Item {
+				r.bullet(start)
+			}
+			r.runs(block.Runs)
+		}
+		b.endBlock(end, end)
+	}
+	r.closeFrom(0, at.End)
+}
+
+// bullet shows, in the full reading, the mark of the list item whose text starts at an offset.
+func (r *markdownReader) bullet(text int) {
+	before := strings.TrimRight(r.in[max(r.base, text-32):text], "*_`~[")
+	before = strings.TrimRight(before, " \t")
+	if mark := before[strings.LastIndexAny(before, " \t\r\n>")+1:]; mark != "" {
+		r.extra(mark+" ", text, text)
+	}
+}
+
+func (r *markdownReader) runs(runs []markdown.Run) {
+	outer, hasText := len(r.open), false
+	struck, last := false, 0
+	for _, run := range runs {
+		start, end := r.base+run.Start, r.base+run.End
+		switch {
+		case run.Struck && !struck:
+			r.hide(struckOut, max(r.base, start-len("~~")))
+		case struck && !run.Struck:
+			r.reveal(min(start, last+len("~~")))
+		case start > last && r.glue == "":
+			r.apart(" ") // 2*3*4 is not 234
+		}
+		struck, last = run.Struck, end
+		hasText = hasText || run.Kind == markdown.Text
+		switch {
+		case run.Kind == markdown.Tag:
+			r.read(start, end)
+		case run.Kind == markdown.CellEnd:
+			r.endCell(start, end)
+		case run.Kind == markdown.Code:
+			r.copy(start, end)
+			r.mark(&r.marks.inlineCode, start, end)
+		case run.Text == r.in[start:end]:
+			r.prose(start, end)
+		default:
+			r.put(run.Text, start, end)
+		}
+	}
+	if struck {
+		r.reveal(min(len(r.in), last+len("~~")))
+	}
+	// A sentence that mentions <s> does not strike out the rest of the document.
+	for n := outer; hasText && n < len(r.open); n++ {
+		if !isBlock(r.open[n].name) && r.open[n].name != "td" {
+			r.closeFrom(n, last)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package source
+
+import "sort"
+
+// Why a reader would pass over a stretch of text. Each follows "text that is".
+const (
+	struckOut = "struck out"
+	hidden    = "hidden"
+	inComment = "in a comment"
+)
+
+// marks are the stretches of a text's content that are not ordinary prose.
+type marks struct {
+	code, inlineCode, cells, unseen spans
+	whyUnseen                       []string
+}
+
+// spans are in order and do not overlap.
+type spans []Span
+
+// find returns the first that overlaps at.
+func (s spans) find(at Span) (n int, found bool) {
+	n = sort.Search(len(s), func(n int) bool { return s[n].End > at.Start })
+	return n, n < len(s) && s[n].Start < at.End
+}
+
+func (t *Text) marks() *marks {
+	if t.format().plain {
+		return &marks{}
+	}
+	return &t.readings().marks
+}
+
+// HasCode reports whether any of a span of the content is code, other than a few words of it in a sentence.
+func (t *Text) HasCode(at Span) bool {
+	_, found := t.marks().code.find(at)
+	return found
+}
+
+// HasInlineCode reports whether any of a span of the content is code within a sentence.
+func (t *Text) HasInlineCode(at Span) bool {
+	_, found := t.marks().inlineCode.find(at)
+	return found
+}
+
+// Unseen says why a reader would pass over some of a span of the content, or
+// returns "". If the span is quoted with its markup, what it wholly holds is no surprise.
+func (t *Text) Unseen(at Span, withMarkup bool) string {
+	m := t.marks()
+	first, _ := m.unseen.find(at)
+	for n := first; n < len(m.unseen) && m.unseen[n].Start < at.End; n++ {
+		if !withMarkup || m.unseen[n].Start < at.Start || m.unseen[n].End > at.End {
+			return m.whyUnseen[n]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,89 @@
+package source
+
+import (
+	stdhtml "html"
+	"io"
+	"iter"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// The tokenizer is asked only for the kind and the bytes of each token. Its other
+// methods link in a table of entities that would be built at every start of limn.
+
+// A token is a tag, a comment or the text between them, as it is written.
+type token struct {
+	kind html.TokenType
+	raw  string
+}
+
+// tokensOf serves HTML and XML alike. The error comes last, if there is one.
+func tokensOf(r io.Reader) iter.Seq2[token, error] {
+	return func(yield func(token, error) bool) {
+		tokens := html.NewTokenizer(r)
+		for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+			t := token{kind, string(tokens.Raw())}
+			if name := t.name(); kind != html.StartTagToken || name != "script" && name != "style" && name != "textarea" {
+				tokens.NextIsNotRawText()
+			}
+			if !yield(t, nil) {
+				return
+			}
+		}
+		if err := tokens.Err(); err != io.EOF { //nolint:errorlint // the tokenizer returns it bare
+			yield(token{}, err)
+		}
+	}
+}
+
+const tagSpace = " \t\r\n\f/>"
+
+func (t token) opens() bool {
+	return t.kind == html.StartTagToken || t.kind == html.SelfClosingTagToken
+}
+
+// name returns the name of a tag in lower case, or "" for any other token.
+func (t token) name() string {
+	if !t.opens() && t.kind != html.EndTagToken {
+		return ""
+	}
+	name, _ := cutAtAny(strings.TrimLeft(t.raw, "</"), tagSpace)
+	return strings.ToLower(name)
+}
+
+// attribute returns the value of a tag's attribute, in any case, and with or without Word's prefix.
+func (t token) attribute(wanted string) (value string, found bool) {
+	_, rest := cutAtAny(t.raw, tagSpace)
+	for rest = strings.TrimLeft(rest, tagSpace); rest != ""; rest = strings.TrimLeft(rest, tagSpace) {
+		var name string
+		name, rest = cutAtAny(rest, tagSpace+"=")
+		value, rest = cutValue(rest)
+		if prefix, local, _ := strings.Cut(name, ":"); strings.EqualFold(name, wanted) || prefix == "w" && strings.EqualFold(local, wanted) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// cutValue takes the value, if any, from what follows the name of an attribute.
+func cutValue(text string) (value, rest string) {
+	rest, has := strings.CutPrefix(strings.TrimLeft(text, " \t\r\n"), "=")
+	if rest = strings.TrimLeft(rest, " \t\r\n"); !has || rest == "" {
+		return "", rest
+	}
+	if rest[0] == '"' || rest[0] == '\'' {
+		value, rest, _ = strings.Cut(rest[1:], rest[:1])
+		return value, rest
+	}
+	return cutAtAny(rest, " \t\r\n>")
+}
+
+func cutAtAny(text, chars string) (before, from string) {
+	if at := strings.IndexAny(text, chars); at >= 0 {
+		return text[:at], text[at:]
+	}
+	return text, ""
+}
+
+func unescapeEntities(text string) string { return stdhtml.UnescapeString(text) }
