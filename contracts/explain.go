@@ -63,6 +63,9 @@ func (j *judge) explain(citations ...*Citation) {
 		}
 		c.Problem = c.failure()
 		c.Problem.Hint = strings.Join(c.advice(searched), "\n")
+		if c.literal && c.Nearest != nil {
+			c.Problem.Edits = []lang.Edit{{Span: c.Span, Text: literal(c.Nearest.Text)}}
+		}
 	}
 }
 

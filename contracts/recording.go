@@ -51,7 +51,7 @@ func (c *Contract) explainCitations() {
 func addHints(diagnostics []lang.Diagnostic, problems map[lang.Span]*lang.Diagnostic) {
 	for i, d := range diagnostics {
 		if problem := problems[d.Span]; problem != nil && problem.Message == d.Message {
-			diagnostics[i].Hint = problem.Hint
+			diagnostics[i].Hint, diagnostics[i].Edits = problem.Hint, problem.Edits
 		}
 	}
 }

@@ -36,7 +36,7 @@ func citesPlaceholder(c *contracts.Citation) bool {
 func partialCitations(p *pass) {
 	for _, c := range p.contract.Citations {
 		if c.Verdict == cite.Partial && c.Problem != nil {
-			p.report(c.Span, c.Problem.Message, c.Problem.Hint)
+			p.report(c.Span, c.Problem.Message, c.Problem.Hint, c.Problem.Edits...)
 		}
 	}
 }

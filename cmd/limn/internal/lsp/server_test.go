@@ -187,6 +187,20 @@ func TestCodeActions(t *testing.T) {
 	}
 }
 
+func TestAQuotationIsCorrectedOnlyOnRequest(t *testing.T) {
+	const text = "remember a source called plan with verified because \"file:plan.md\"\ncite \"keeps 30 days of events\" from plan\nshow “ready”\n"
+	c := edit(t, text)
+	c.wantCodes("absent-citation curly-quotes")
+	actions := ask[[]codeAction](c, "codeAction", 1, 0)
+	if len(actions) != 1 || actions[0].IsPreferred || applied(text, actions[0].Edit.Changes[c.uri]) != strings.Replace(text, "30", "7", 1) {
+		t.Errorf("the actions are %+v", actions)
+	}
+	all := parse[[]codeAction](t, c.call("textDocument/codeAction", object{"textDocument": object{"uri": c.uri}, "context": object{"only": []string{kindFixAll}}}).Result)
+	if got := applied(text, all[0].Edit.Changes[c.uri]); !strings.Contains(got, "30 days") || !strings.Contains(got, `"ready"`) {
+		t.Errorf("fixing all gives %q", got)
+	}
+}
+
 func TestFormatting(t *testing.T) {
 	c := edit(t, "")
 	for text, want := range map[string]string{
