@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/pack"
 	"github.com/limn-lang/limn/runtime"
@@ -73,12 +74,14 @@ type Contract struct {
 	Citations []*Citation // in the order of the text
 	Items     []Item
 	Sources   []Source
-	Lists     []List // other than those behind Items
+	Lists     []List   // other than those behind Items
+	Notices   []string // about a stored one, such as that it is damaged and this is limn's last copy
 
-	in       *runtime.Interpreter
-	judge    *judge
-	holdings holdings
-	cited    map[citationKey]*Citation
+	in     *runtime.Interpreter
+	judge  *judge
+	ledger *facts.Ledger
+	facts  facts.Set
+	cited  map[citationKey]*Citation
 }
 
 type citationKey struct {
@@ -153,9 +156,11 @@ func (c *Contract) run(parent context.Context, options Options, sources runtime.
 			c.Results = append(c.Results, r)
 		}
 	}
+	c.ledger = facts.NewLedger(c.SessionID, c.Symbol)
 	c.in, err = options.interpreter(ctx, sources, func(e runtime.Event) {
 		if !full() {
 			c.Events = append(c.Events, e)
+			c.ledger.Observe(e)
 			if c.judge != nil {
 				c.judge.observe(e)
 			}
@@ -170,15 +175,21 @@ func (c *Contract) run(parent context.Context, options Options, sources runtime.
 			c.Topic = unit.Topic
 			continue
 		}
-		if keep(c.in.Exec(unit)); c.in.Stopped() || ctx.Err() != nil {
+		if keep(c.exec(unit)); c.in.Stopped() || ctx.Err() != nil {
 			break
 		}
 	}
-	c.SessionID = cmp.Or(c.SessionID, c.Text(nameSession))
-	c.Managed = c.Text(nameProject) != ""
+	c.SessionID = cmp.Or(c.SessionID, c.Text(facts.NameSession))
+	c.Managed = c.Text(facts.NameProject) != ""
 	c.collectFacts()
 	if handlers && !c.in.Stopped() {
 		c.in.Listen(keep)
 	}
 	return context.Cause(ctx)
+}
+
+func (c *Contract) exec(unit *lang.Unit) runtime.Result {
+	result := c.in.Exec(unit)
+	c.ledger.Ran(&result)
+	return result
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
+	"github.com/limn-lang/limn/contracts/internal/store"
 )
 
 const eventsFile = "events.jsonl"
@@ -48,20 +49,30 @@ const (
 	eventRewritten = "phase.transition"
 )
 
-// log appends to a session's log. The log only describes, so a failure to write it stops nothing.
-func (s *store) log(id, component, eventType, summary string) {
-	e := Event{Schema: "limn.event/v1", SpecVersion: "v1.0", ID: uuid.NewString(), Timestamp: time.Now().UTC(), Type: eventType}
-	e.Source.System, e.Source.Component, e.Payload.Summary = "limn", component, summary
-	e.Context.SessionID, e.Metadata.CorrelationID = id, id
-	if line, err := json.Marshal(e); err == nil {
-		_ = disk.AppendLine(s.sessionFile(id, eventsFile), line)
+// logEvents appends an event for each summary. The log only describes, so a failure to write it stops nothing.
+func logEvents(s *store.Store, id, component, eventType string, summaries ...string) {
+	var lines []byte
+	for _, summary := range summaries {
+		e := Event{Schema: "limn.event/v1", SpecVersion: "v1.0", ID: uuid.NewString(), Timestamp: time.Now().UTC(), Type: eventType}
+		e.Source.System, e.Source.Component, e.Payload.Summary = "limn", component, summary
+		e.Context.SessionID, e.Metadata.CorrelationID = id, id
+		if line, err := json.Marshal(e); err == nil {
+			lines = append(append(lines, line...), '\n')
+		}
 	}
+	if lines != nil {
+		_ = disk.AppendLine(s.SessionFile(id, eventsFile), lines)
+	}
+}
+
+func (s *session) log(component, eventType string, summaries ...string) {
+	logEvents(s.st, s.id, component, eventType, summaries...)
 }
 
 // Log adds an event to a session's log, if the store can be written.
 func (w *Workspace) Log(id, component, eventType, summary string) {
-	if s, err := w.storeFor(id); err == nil && s.makeDir(s.sessionFile(id)) == nil {
-		s.log(id, component, eventType, summary)
+	if s, err := w.storeFor(id); err == nil && s.MakeDir(s.SessionFile(id)) == nil {
+		logEvents(s, id, component, eventType, summary)
 	}
 }
 
@@ -71,7 +82,7 @@ func (w *Workspace) Events(id string) ([]Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(s.sessionFile(id, eventsFile))
+	data, err := os.ReadFile(s.SessionFile(id, eventsFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/contracts/internal/verify"
@@ -64,7 +65,7 @@ func (j *judge) explain(citations ...*Citation) {
 		c.Problem = c.failure()
 		c.Problem.Hint = strings.Join(c.advice(searched), "\n")
 		if c.literal && c.Nearest != nil {
-			c.Problem.Edits = []lang.Edit{{Span: c.Span, Text: literal(c.Nearest.Text)}}
+			c.Problem.Edits = []lang.Edit{{Span: c.Span, Text: facts.Literal(c.Nearest.Text)}}
 		}
 	}
 }
@@ -195,7 +196,7 @@ func (c *Citation) advice(searched bool) []string {
 		if c.Source != "" {
 			lines = append(lines, "to quote it: "+CiteStatement(c.Nearest.Text, c.Source))
 		} else {
-			lines = append(lines, "it says: "+literal(c.Nearest.Text))
+			lines = append(lines, "it says: "+facts.Literal(c.Nearest.Text))
 		}
 		lines = append(lines, "the claim that rests on this quotation may need to change too")
 	case !searched && c.text != nil:

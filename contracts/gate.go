@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 )
@@ -19,6 +20,8 @@ type Change struct {
 	Strict bool
 	// CorrectionsOnly takes the corrections in Input and ignores everything else.
 	CorrectionsOnly bool
+	// Withdraw has facts of the Record to withdraw first, each with its Because.
+	Withdraw []Fact
 	// Witness, if set, is asked whether the conversation shows a quotation. The
 	// path is empty for an inline source, or that of a bound file that has lost it.
 	Witness func(quote, boundPath string) bool
@@ -38,6 +41,8 @@ type Outcome struct {
 	Citations   []*Citation       // those in the input
 	Diagnostics []lang.Diagnostic // located in the input
 	Notices     []string          // about the stored contract, such as a direct edit
+	// Added and Withdrawn are the decisions, questions, corrections and rules that the project gained and lost.
+	Added, Withdrawn []Item
 }
 
 // gate judges one Change. It runs the stored contract, and then each new
@@ -54,62 +59,79 @@ type gate struct {
 	edits          []lang.Edit     // to the stored text
 	said           map[string]bool // canonical text of the units so far
 	live           bool            // the stored statements are done
+	known          *projectState
+	handlers       []*lang.Unit       // the new ones
+	tallies        map[string]*tally  // by list
+	listsSeen      map[string]bool    // the contract's own lists, which are known not to be near misses
+	removed        map[[2]string]bool // the list and item of each `remove` in the events that are scanned
+	scanned        int
 	errors         int
 	internalErrors int // of the errors, those that are limn's own fault
 }
 
-// line is text to append, with the place in the input that asked for it.
+// line is text to append.
 type line struct {
-	text  string
-	cause lang.Span
+	text    string
+	aside   bool     // nobody asked for it: a comment, or what keeps the contract in step with the project
+	origins []string // if it is still to be marked as inherited
 }
 
 // Apply is the gate: the one way in which statements are added to a contract.
-// The error is for limn's own faults; the input's are in the Outcome.
+// The error is for limn's own faults; the input's are in the Outcome. If only
+// the write failed, the Outcome comes with the error, and still has the verdict.
 func (w *Workspace) Apply(ctx context.Context, change Change) (*Outcome, error) {
-	s, err := w.begin(ctx, change.SessionID)
+	s, err := w.beginOrRead(ctx, change.SessionID)
 	if err != nil {
 		return nil, err
 	}
 	defer s.unlock()
-	if s.broken != nil {
-		return nil, fmt.Errorf("%w; repair it, or go back to limn's last copy with `limn undo`", s.broken)
+	if s.broken != nil && s.last == nil {
+		return nil, fmt.Errorf("%w; repair it, or replace it with `limn init --force`", s.broken)
+	}
+	if change.Input == nil {
+		change.Input = lang.NewFile("", "")
 	}
 	g := &gate{
-		pinner: newPinner(ctx, s), Change: change, out: &Outcome{Path: s.path()},
-		citing: newCiting(),
+		pinner: newPinner(ctx, s), Change: change, out: &Outcome{Path: s.path()}, citing: newCiting(),
+		tallies: map[string]*tally{}, listsSeen: map[string]bool{}, removed: map[[2]string]bool{},
 	}
 	if err := g.open(); err != nil {
 		return nil, err
 	}
+	g.takeWithdrawals()
 	g.consider()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	g.explainRefusals()
-	if err := g.conclude(); err != nil {
-		return nil, err
-	}
-	return g.out, nil
+	return g.out, g.conclude()
 }
 
 // open runs the stored contract, or the opening of a new one.
 func (g *gate) open() error {
 	s, f := g.session, g.session.file
-	if f == nil {
-		inherited, err := s.estate(g.ctx, g.w.Project)
-		if err != nil {
+	if s.broken != nil {
+		f = s.last
+		g.notice("%v. limn has gone on from its last copy", s.broken)
+	} else if f == nil {
+		inherited, err := s.project(g.w.Project).inheritance(g.ctx)
+		if err != nil && s.unwritable == nil {
 			return err
 		}
-		identity := []string{textStatement(nameSession, s.id), textStatement(nameProject, g.w.Project)}
+		identity := []string{facts.TextStatement(facts.NameSession, s.id), facts.TextStatement(facts.NameProject, g.w.Project)}
 		f = lang.NewFile(s.path(), paragraphs(slices.Concat(identity, opening()), inherited.statements()))
+		s.refers = inherited.refers
 	}
 	g.trustsMark = markTruster(f, func() *lang.File { return s.last })
 	g.base = &Contract{File: f, SessionID: s.id, judge: &g.judge}
 	if err := g.base.run(g.ctx, Options{}, g, false); err != nil {
 		return err
 	}
-	g.live, g.project = true, cmp.Or(s.projectOf(g.base), g.w.Project)
+	for _, list := range g.base.Lists {
+		_, surely := facts.ListLike(list.Name)
+		g.listsSeen[list.Name] = !surely || len(list.Items) > 0
+	}
+	g.live, g.project = true, cmp.Or(projectOf(s.st, g.base), g.w.Project)
 	if g.project != g.w.Project {
 		g.notice("this contract belongs to the project %s, but paths are being read from %s", g.project, g.w.Root)
 	}
@@ -139,19 +161,21 @@ func (g *gate) warn(rule string, at lang.Span, message, hint string) {
 }
 
 // record queues a line, after the comments that led up to it.
-func (g *gate) record(text string, cause lang.Span) *line {
+func (g *gate) record(text string) *line {
 	for _, comment := range g.comments {
-		g.lines = append(g.lines, &line{text: comment})
+		g.lines = append(g.lines, &line{text: comment, aside: true})
 	}
 	g.comments = nil
-	g.lines = append(g.lines, &line{text, cause})
+	g.lines = append(g.lines, &line{text: text})
 	return g.lines[len(g.lines)-1]
 }
 
 // exec runs a unit, reports its errors, and returns the events that it caused.
 func (g *gate) exec(unit *lang.Unit) (events []runtime.Event, ok bool) {
 	before := len(g.base.Events)
-	result := g.base.in.Exec(unit)
+	updateTally := g.followTally(unit)
+	result := g.base.exec(unit)
+	updateTally(g.base.Events[before:])
 	for _, d := range result.Diagnostics {
 		if result.Status == runtime.AmberPrecedence {
 			d.Hint = "split it into separate statements, so that nobody has to confirm it"
@@ -169,7 +193,16 @@ func (g *gate) write(text string, cause lang.Span) *line {
 	for i := reported; i < len(g.out.Diagnostics); i++ {
 		g.out.Diagnostics[i].Span, g.out.Diagnostics[i].Edits = cause, nil
 	}
-	return g.record(text, cause)
+	return g.record(text)
+}
+
+// writeAside is write for a statement that only keeps the contract in step with the project.
+func (g *gate) writeAside(text string, cause lang.Span) *line {
+	comments := g.comments
+	g.comments = nil
+	l := g.write(text, cause)
+	l.aside, g.comments = true, comments
+	return l
 }
 
 // consider takes the input unit by unit. One refusal does not hide the next.
@@ -207,7 +240,7 @@ func (g *gate) consider() {
 
 func (g *gate) takeCorrections(unit *lang.Unit) {
 	for _, s := range unit.Body {
-		if change, ok := s.Action.(*lang.Change); ok && !change.Remove && kindOfList(change.List.Text) == Correction {
+		if change, ok := s.Action.(*lang.Change); ok && !change.Remove && facts.KindOfList(change.List.Text) == Correction {
 			if text, ok := g.literalItem(change.Item); ok {
 				change.Item = &lang.Text{Span: change.Item.Extent(), Value: text}
 				g.take(s)

@@ -3,6 +3,7 @@ package contracts
 import (
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
@@ -22,7 +23,7 @@ type boundLine struct {
 
 func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Binding) {
 	old := g.base.Symbol(name.Text)
-	if isStandardName(name.Text) || old != nil && len(realItems(old.Value())) > 0 {
+	if facts.IsStandardName(name.Text) || old != nil && len(facts.Items(old.Value())) > 0 {
 		g.refuse("bound-source", name.Span, "the contract uses `"+name.Text+"` for something else", "give the source another name")
 		return
 	}
@@ -46,7 +47,7 @@ func (g *gate) takeBinding(s *lang.Statement, name lang.Name, claimed runtime.Bi
 }
 
 func (g *gate) bind(name string, binding runtime.Binding, cause lang.Span) *boundLine {
-	line := g.write(pinStatement(name, "", binding), cause)
+	line := g.write(facts.PinStatement(name, "", binding), cause)
 	bound := &boundLine{line: line, has: map[string]bool{}}
 	if s := g.base.Symbol(name); s != nil && s.Binding != nil {
 		g.bound[s] = bound
@@ -82,7 +83,7 @@ func (g *gate) storedBinding(s *runtime.Symbol) *boundLine {
 	}
 	bound := &boundLine{value: value.Span}
 	// If a citation rests on the word for no passages, it is a real one.
-	if value.Value != noPassages || g.cited[s] {
+	if value.Value != facts.Empty || g.cited[s] {
 		bound.passages = strings.Split(value.Value, passageSeparator)
 	}
 	bound.has = setOf(bound.passages)
@@ -103,7 +104,7 @@ func (g *gate) fillInPassages() {
 		switch value := strings.Join(bound.passages, passageSeparator); {
 		case !bound.changed:
 		case bound.line != nil:
-			bound.line.text = pinStatement(s.Name, value, *s.Binding)
+			bound.line.text = facts.PinStatement(s.Name, value, *s.Binding)
 		default:
 			g.edits = append(g.edits, lang.Edit{Span: bound.value, Text: `"` + value + `"`})
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
@@ -111,7 +112,7 @@ func (g *gate) takeCitation(s *lang.Statement, call *lang.PackCall) {
 	if q.Source.Binding != nil {
 		g.addPassage(q.Source, version, q.Text, s.Span)
 	}
-	g.record(`cite "`+q.Text+`" from `+q.Source.Name+because(reason), s.Span)
+	g.record(`cite "` + q.Text + `" from ` + q.Source.Name + facts.Because(reason))
 }
 
 // sighting asks the conversation about a quotation, and falls back on an earlier
@@ -160,7 +161,7 @@ func (c *Citation) contradict(sighting Sighting) {
 	c.offer(&nearest)
 	c.deny("absent-citation", quote(c.Quote)+" was pasted, but "+cmp.Or(sighting.Where, "a tool's output")+" reads differently",
 		"diff: "+c.Diff.String(),
-		"to quote it, make this the text of `"+c.Source+"` and cite it: "+literal(nearest.Text),
+		"to quote it, make this the text of `"+c.Source+"` and cite it: "+facts.Literal(nearest.Text),
 		"the claim that rests on this quotation may need to change too")
 }
 

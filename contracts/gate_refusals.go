@@ -76,7 +76,7 @@ func (g *gate) rememberRefusals() {
 		return
 	}
 	s.notes.Refused = refused[max(0, len(refused)-keptRefusals):]
-	if err := s.saveNotes(s.id, s.notes); err != nil {
+	if err := s.saveNotes(); err != nil {
 		g.notice("the refusal could not be remembered: %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 )
@@ -11,22 +12,31 @@ import (
 func unitOf(s *lang.Statement) *lang.Unit { return &lang.Unit{Span: s.Span, Body: lang.Sequence{s}} }
 
 // take judges one top-level statement. Each is stored on a line of its own.
-func (g *gate) take(s *lang.Statement) {
-	text := g.withoutProvenance(s)
-	if !g.allowed(unitOf(s), s) {
+func (g *gate) take(s *lang.Statement) { g.takeAs(s, g.withoutProvenance(s)) }
+
+func (g *gate) takeAs(s *lang.Statement, text string) {
+	if !g.allowed(unitOf(s), s) || g.takeRule(s) {
 		return
 	}
+	g.catchUpOnNames(unitOf(s))
 	if call, ok := citeCall(s.Action); ok {
 		g.takeCitation(s, call)
 		return
 	}
 	switch a := s.Action.(type) {
 	case *lang.Remember:
+		if a.Descriptor == "decision" && !g.evidenceHolds(facts.Fact{Kind: Decision, Text: a.Name.Text}, s) {
+			return
+		}
+		if !g.beforeDeclaring(s, a) {
+			g.out.Unchanged++
+			return
+		}
 		if binding, ok := bindingIn(s); ok {
 			g.takeBinding(s, a.Name, binding)
 			return
 		}
-		if g.wouldErase(a.Name, a.Value) {
+		if g.takeItemsOfDeclaration(s, a) || g.wouldErase(a.Name, a.Value) {
 			return
 		}
 	case *lang.Assign:
@@ -38,7 +48,9 @@ func (g *gate) take(s *lang.Statement) {
 			return
 		}
 	}
-	g.declareLists(unitOf(s))
+	if !g.declareLists(unitOf(s)) {
+		return
+	}
 	events, ok := g.exec(unitOf(s))
 	if !ok || !g.harmless(s, events) {
 		return
@@ -52,7 +64,7 @@ func (g *gate) take(s *lang.Statement) {
 			g.takeMeasurement(s, e)
 		}
 	}
-	g.record(text, s.Span)
+	g.record(text)
 }
 
 // withoutProvenance returns a statement's text without `inherited … from`, which is limn's to write.
@@ -114,7 +126,7 @@ func (g *gate) allowed(unit *lang.Unit, top *lang.Statement) bool {
 			}
 		},
 		Name: func(name lang.Name, declares bool) {
-			if declares && (name.Text == nameProject || name.Text == nameParent) {
+			if declares && facts.IsLimnsOwn(name.Text) || name.Text == facts.NameDroppedRules {
 				g.refuse("provenance", name.Span, "`"+name.Text+"` is for limn to write", "leave this statement out")
 			}
 		},
@@ -134,9 +146,13 @@ func (g *gate) takeHandler(unit *lang.Unit) {
 		g.out.Unchanged++
 		return
 	}
-	g.declareLists(unit)
+	g.catchUpOnNames(unit)
+	if !g.declareLists(unit) {
+		return
+	}
 	if _, ok := g.exec(unit); ok {
-		g.record(strings.ReplaceAll(g.Input.Slice(unit.Span), "\r\n", "\n"), g.Input.Line(unit.Line))
+		g.handlers = append(g.handlers, unit)
+		g.record(strings.ReplaceAll(g.Input.Slice(unit.Span), "\r\n", "\n"))
 	}
 }
 
@@ -158,10 +174,10 @@ func (g *gate) saidBefore(unit *lang.Unit) bool {
 // wouldErase skips a declaration that would wipe out the items of a list.
 func (g *gate) wouldErase(name lang.Name, value lang.Expr) bool {
 	s := g.base.Symbol(name.Text)
-	if s == nil || !isAuthored(s) || len(realItems(s.Value())) == 0 {
+	if s == nil || !isAuthored(s) || len(facts.Items(s.Value())) == 0 {
 		return false
 	}
-	if list, ok := value.(*lang.List); ok && slices.EqualFunc(list.Items, realItems(s.Value()), func(e lang.Expr, item runtime.Value) bool {
+	if list, ok := value.(*lang.List); ok && slices.EqualFunc(list.Items, facts.Items(s.Value()), func(e lang.Expr, item runtime.Value) bool {
 		text, ok := g.literalItem(e)
 		return ok && text == item.String()
 	}) {
@@ -182,7 +198,7 @@ func (g *gate) harmless(s *lang.Statement, events []runtime.Event) bool {
 		case spoilsStandardList(e):
 			g.refuse("wrong-type", s.Span, "`"+e.Symbol.Name+"` must stay a list of texts, since later sessions inherit it", "put the item in quotes, or use another name")
 		case e.Kind != runtime.Stored:
-		case isLocked(e.Symbol) && isStandardName(e.Symbol.Name):
+		case facts.IsLocked(e.Symbol) && facts.IsStandardName(e.Symbol.Name):
 			g.refuse("wrong-type", s.Span, "every contract uses `"+e.Symbol.Name+"` for something else", "give the decision another name")
 		case e.Symbol.Binding != nil:
 			g.refuse("misplaced", s.Span, "a source can be bound only in a statement of its own", "")
@@ -190,7 +206,7 @@ func (g *gate) harmless(s *lang.Statement, events []runtime.Event) bool {
 		case old.Binding != nil:
 			g.refuse("bound-source", s.Span, "`"+old.Name+"` is bound to "+old.Binding.Path+", and cannot be replaced by pasted text or another value",
 				"cite it as it is, or use another name")
-		case isAuthored(old) && len(realItems(old.Value())) > 0:
+		case isAuthored(old) && len(facts.Items(old.Value())) > 0:
 			g.refuse("erased-list", s.Span, "this would erase the items of `"+old.Name+"`", "change it with `add` and `remove`")
 		}
 		if g.errors > before {
@@ -202,7 +218,7 @@ func (g *gate) harmless(s *lang.Statement, events []runtime.Event) bool {
 
 func spoilsStandardList(e runtime.Event) bool {
 	list, isList := e.Symbol.Value().(*runtime.List)
-	return kindOfList(e.Symbol.Name) != "" && (!isList || len(list.Items()) > 0 && e.Symbol.Type != runtime.TypeTexts)
+	return facts.KindOfList(e.Symbol.Name) != "" && !facts.IsEveryday(e.Symbol.Name) && (!isList || len(list.Items()) > 0 && e.Symbol.Type != runtime.TypeTexts)
 }
 
 func (g *gate) changesNothing(s *lang.Statement, events []runtime.Event) bool {

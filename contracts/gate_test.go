@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -24,7 +25,7 @@ func TestAnyTextStaysText(t *testing.T) {
 	for _, text := range hostileTexts {
 		w, id := workspaceIn(t, t.TempDir()), NewSessionID()
 		out := mustApply(t, w, id, ItemStatement(Correction, text, text))
-		want := []string{"correction " + strings.Trim(literal(text), `"`)}
+		want := []string{"correction " + strings.Trim(facts.Literal(text), `"`)}
 		if got := carried(t, w, "heir"); len(out.Recorded) != 1 || !slices.Equal(got, want) {
 			t.Errorf("%q was recorded as %q and inherited as %q", text, out.Recorded, got)
 		}
@@ -53,7 +54,7 @@ func TestNothingCanSpoilWhatIsInherited(t *testing.T) {
 		}
 	}
 	// A contract written by hand can hold all that, and stranger things.
-	odd := textStatement(nameProject, w.Project) + `
+	odd := facts.TextStatement(facts.NameProject, w.Project) + `
 remember a list called tags with "it's"
 remember a plan called r with tags as tags
 remember a list called tracked-decisions with r

@@ -1,235 +1,240 @@
 package contracts
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
+	"strings"
+	"time"
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
+	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/store"
+	"github.com/limn-lang/limn/runtime"
 )
 
 const (
-	indexFile = "index.json"
-	// dirtyFile exists while a contract is ahead of the index.
+	indexFile = "index"
+	// dirtyFile exists while a contract may be ahead of the index.
 	dirtyFile = "dirty"
-	pinsFile  = "pins.jsonl"
-	// watchedContracts is how many of the newest are checked for direct edits.
-	watchedContracts = 16
+	// formerIndexFile is what earlier releases keep. If it is there, one of them has written to the project.
+	formerIndexFile = "index.json"
 )
 
-// index is a project's current state. Its size follows what is live, not how
-// many contracts there are, and it can always be rebuilt from them.
-type index struct {
-	Live   []*holding `json:"live"`
-	Recent []watched  `json:"recent"` // newest first
+// How many of the newest contracts are checked for direct edits.
+const (
+	watchFew  = 16  // by what runs on every event
+	watchMany = 256 // once in a session, or for a person
+)
+
+// project is a project's folder in the store, with its index. The index can always be made again from the contracts.
+type project struct {
+	st      *store.Store
+	id      string
+	watched string // a contract to check for edits, however old
+
+	index *facts.Index // as it was last read or written
+	raw   []byte
 }
 
-type watched struct {
-	ID string `json:"id"`
-	stamp
+func (w *Workspace) project() (*project, error) {
+	s, err := w.store()
+	return &project{st: s, id: w.Project}, err
 }
 
-// readIndex returns the index, or nil if it is missing or out of date.
-func (s *store) readIndex(project string) *index {
-	var x index
-	data, err := os.ReadFile(s.projectFile(project, indexFile))
-	if err != nil || json.Unmarshal(data, &x) != nil || stampOf(s.projectFile(project, dirtyFile)) != (stamp{}) {
+func (p *project) file(name string) string { return p.st.ProjectFile(p.id, name) }
+
+func (p *project) has(name string) bool { return store.StampOf(p.file(name)) != store.Stamp{} }
+
+func (p *project) lock(ctx context.Context) (unlock func(), err error) {
+	return p.st.Lock(ctx, p.st.ProjectFile(p.id))
+}
+
+func (p *project) markBehind() error {
+	if p.id == "" {
 		return nil
 	}
-	if slices.ContainsFunc(x.Live, func(h *holding) bool { return h == nil || len(h.Origins) == 0 }) ||
-		slices.ContainsFunc(x.Recent, func(w watched) bool { return checkID(w.ID) != nil || stampOf(s.contractFile(w.ID)) != w.stamp }) {
-		return nil
-	}
-	return &x
+	return os.WriteFile(p.file(dirtyFile), nil, 0o600)
 }
 
-func (s *store) saveIndex(project string, x *index) error {
-	data, err := json.Marshal(x)
-	if err != nil {
+// load returns the index as it is stored, marked as behind if it is missing or a change was left unfinished.
+func (p *project) load() *facts.Index {
+	data, _ := os.ReadFile(p.file(indexFile)) // missing or damaged, it is made again
+	if p.index == nil || p.raw == nil || !bytes.Equal(data, p.raw) {
+		p.index, p.raw = facts.DecodeIndex(data), data
+	}
+	if p.index == nil {
+		p.index, p.raw = &facts.Index{Behind: true, Others: map[string]int64{}}, nil
+		p.seedFromFormer()
+	}
+	if p.has(dirtyFile) || p.has(formerIndexFile) {
+		p.index.Behind = true
+	}
+	return p.index
+}
+
+// seedFromFormer lets an earlier release's index serve until the contracts have been read.
+func (p *project) seedFromFormer() {
+	var former struct {
+		Live []struct {
+			Kind                    Kind
+			Text, Path, Reason, Pin string
+			Origins                 []string
+		}
+		Recent []struct{ ID string }
+	}
+	data, err := os.ReadFile(p.file(formerIndexFile))
+	if err != nil || json.Unmarshal(data, &former) != nil || len(former.Recent) == 0 {
+		return
+	}
+	var set facts.Set
+	for _, h := range former.Live {
+		if h.Kind == facts.Source {
+			h.Path = runtime.Binding{Path: h.Path}.String()
+		}
+		set.Held = append(set.Held, &facts.Held{Fact: facts.Fact{Kind: h.Kind, Text: h.Text, Path: h.Path}, Origins: h.Origins, Reason: h.Reason, Pin: h.Pin})
+	}
+	p.index.Put(facts.Member{ID: facts.Former, Changed: store.StampOf(p.file(formerIndexFile)).Modified}, set)
+}
+
+// save stores the index, which carries the mark of being behind from then on.
+func (p *project) save() error {
+	p.raw = p.index.Encode()
+	if err := disk.ReplaceUnsynced(p.file(indexFile), p.raw); err != nil {
 		return err
 	}
-	if err := disk.ReplaceUnsynced(s.projectFile(project, indexFile), data); err != nil {
-		return err
+	_ = os.Remove(p.file(dirtyFile)) // left behind, these only cost a sweep
+	if os.Remove(p.file(formerIndexFile)) == nil {
+		_ = os.Remove(p.file("pins.jsonl"))
 	}
-	_ = os.Remove(s.projectFile(project, dirtyFile)) // left behind, it only costs a rebuild
 	return nil
 }
 
-// current returns a project's index, rebuilding it if need be.
-func (s *store) current(ctx context.Context, project string) (*index, error) {
-	if x := s.readIndex(project); x != nil {
-		return x, nil
-	}
-	if ids, err := s.ids(); err != nil || ids == nil {
-		return &index{}, err
-	}
-	unlock, err := s.lock(ctx, s.projectFile(project))
-	if err != nil {
-		// A store that cannot be written can still be read.
-		x, _, err := s.rebuild(ctx, project)
-		return x, err
-	}
-	defer unlock()
-	if x := s.readIndex(project); x != nil {
-		return x, nil
-	}
-	return s.rebuildAndSave(ctx, project)
+func isContract(m facts.Member) bool { return !strings.HasPrefix(m.ID, "+") }
+
+// inUse reports whether the project is known to have a contract, without reading any.
+func (p *project) inUse() bool {
+	x := p.load()
+	return x.Member(facts.Former) != nil || x.Newest(1, isContract) != nil
 }
 
-func (s *store) rebuild(ctx context.Context, project string) (*index, []Pinned, error) {
-	x, withdrawn := &index{}, map[tag]bool{}
-	var held []*holding
-	var pins []Pinned
-	err := s.scan(ctx, project, func(id string, when stamp, c *Contract, problem error) {
-		x.touch(watched{id, when})
-		if problem != nil {
-			return
-		}
-		held = append(held, c.holdings.held...)
-		for gone := range c.holdings.withdrawn {
-			withdrawn[gone] = true
-		}
-		pins = append(pins, c.pins()...)
-	})
-	x.merge(held, withdrawn)
-	return x, pins, err
+func (p *project) changed(m facts.Member) bool {
+	return store.StampOf(p.memberFile(m.ID)) != store.Stamp{Size: m.Size, Modified: m.Modified}
 }
 
-func (s *store) rebuildAndSave(ctx context.Context, project string) (*index, error) {
-	x, pins, err := s.rebuild(ctx, project)
-	if err != nil {
-		return nil, err
+// upToDate checks the index against some of the newest contracts.
+func (p *project) upToDate(watch int) bool {
+	x := p.load()
+	if x.Behind {
+		return false
 	}
-	// Both are caches: failing to keep them only costs another rebuild.
-	if disk.ReplaceUnsynced(s.projectFile(project, pinsFile), pinLines(pins)) == nil {
-		_ = s.saveIndex(project, x)
+	if m := x.Member(p.watched); p.watched != "" && m != nil && p.changed(*m) {
+		return false
 	}
-	return x, nil
-}
-
-func (x *index) touch(w watched) {
-	x.Recent = slices.Insert(slices.DeleteFunc(x.Recent, func(old watched) bool { return old.ID == w.ID }), 0, w)
-	x.Recent = x.Recent[:min(len(x.Recent), watchedContracts)]
-}
-
-// merge adds what is held, and then drops what is withdrawn.
-func (x *index) merge(held []*holding, withdrawn map[tag]bool) {
-	live := make(map[fact]*holding, len(x.Live))
-	for _, h := range x.Live {
-		live[h.fact] = h
-	}
-	for _, h := range held {
-		for _, origin := range h.Origins {
-			if withdrawn[tag{h.fact, origin}] {
-				continue
-			}
-			entry := live[h.fact]
-			if entry == nil {
-				entry = &holding{fact: h.fact, Reason: h.Reason, Pin: h.Pin}
-				live[h.fact], x.Live = entry, append(x.Live, entry)
-			}
-			if !slices.Contains(entry.Origins, origin) {
-				entry.Origins, entry.Pin = append(entry.Origins, origin), h.Pin
-			}
-		}
-	}
-	x.Live = slices.DeleteFunc(x.Live, func(h *holding) bool {
-		h.Origins = slices.DeleteFunc(h.Origins, func(origin string) bool { return withdrawn[tag{h.fact, origin}] })
-		return len(h.Origins) == 0
-	})
-}
-
-// advance applies one contract's change, and reports false if the index cannot
-// tell the outcome alone: a withdrawal was undone, say, or an item deleted outright.
-func (x *index) advance(before, after holdings) bool {
-	was, is, live := before.tags(), after.tags(), holdings{held: x.Live}.tags()
-	for t := range was {
-		if !is[t] && !after.withdrawn[t] {
+	for _, m := range x.Newest(watch, isContract) {
+		if p.changed(m) {
 			return false
 		}
 	}
-	for t := range before.withdrawn {
-		if !after.withdrawn[t] {
-			return false
-		}
-	}
-	var added []*holding
-	for _, h := range after.held {
-		for _, origin := range h.Origins {
-			switch t := (tag{h.fact, origin}); {
-			case was[t] || live[t]:
-			case h.own:
-				added = append(added, h)
-			default:
-				return false
-			}
-		}
-	}
-	x.merge(added, after.withdrawn)
 	return true
 }
 
-// indexed runs write, which stores next, and keeps the project's index in step.
-func (s *session) indexed(ctx context.Context, project string, next *Contract, previous *holdings, write func() error) error {
-	if project == "" {
-		return write()
+// current returns the index, brought up to date first. If ctx has a deadline, it
+// spends half of the time on that, and may return the last good state, still Behind.
+func (p *project) current(ctx context.Context, watch int) (*facts.Index, error) {
+	if p.upToDate(watch) {
+		return p.index, nil
 	}
-	unlock, err := s.lock(ctx, s.projectFile(project))
+	if ids, err := p.st.IDs(); err != nil || ids == nil && p.raw == nil {
+		return &facts.Index{}, err
+	}
+	err := p.catchUp(ctx)
+	return p.index, err
+}
+
+// commit runs write, which stores a session's contract, and keeps the index in step.
+func (p *project) commit(ctx context.Context, s *session, set facts.Set, write func() error) error {
+	unlock, err := p.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	x := s.readIndex(project)
-	if err := os.WriteFile(s.projectFile(project, dirtyFile), nil, 0o600); err != nil {
+	x := p.load()
+	if err := p.markBehind(); err != nil {
 		return fmt.Errorf("cannot write to the store: %w", err)
+	}
+	if s.refers {
+		if err := p.keep(inheritedMember, x.NotHeldBy(inheritedMember, inheritable(x))); err != nil {
+			return err
+		}
 	}
 	if err := write(); err != nil {
 		return err
 	}
-	// The contract is safe. If the index cannot follow, it stays dirty and is rebuilt later.
+	// The contract is safe. If the index cannot follow, it stays marked and catches up later.
 	if s.batch {
 		return nil
 	}
-	if x == nil || previous == nil || !x.advance(*previous, next.holdings) {
-		_, _ = s.rebuildAndSave(ctx, project)
-		return nil
+	x.Put(p.justWritten(s.id), set)
+	if x.Behind {
+		_ = p.sweep(ctx, sliceEnd(ctx))
 	}
-	x.touch(watched{next.SessionID, stampOf(s.contractFile(next.SessionID))})
-	if pins := next.pins()[min(previous.pins, next.holdings.pins):]; len(pins) == 0 || disk.AppendLine(s.projectFile(project, pinsFile), pinLines(pins)) == nil {
-		_ = s.saveIndex(project, x)
-	}
+	_ = p.save()
 	return nil
 }
 
-// Reindex rebuilds the project's index from its contracts.
+// justWritten describes a member that limn has just changed, as the newest.
+func (p *project) justWritten(id string) facts.Member {
+	stamp := store.StampOf(p.memberFile(id))
+	m := facts.Member{ID: id, Size: stamp.Size, Modified: stamp.Modified, Changed: time.Now().UnixNano()}
+	for _, newest := range p.index.Newest(1, isContract) {
+		m.Changed = max(m.Changed, newest.Changed+1)
+	}
+	return m
+}
+
+// Reindex reads all of the project's contracts again.
 func (w *Workspace) Reindex(ctx context.Context) error {
-	s, err := w.store()
+	p, err := w.project()
 	if err != nil {
 		return err
 	}
-	unlock, err := s.lock(ctx, s.projectFile(w.Project))
-	if err != nil {
-		return err
+	return p.reindex(ctx)
+}
+
+func (p *project) reindex(ctx context.Context) error {
+	err := p.update(ctx, func() error {
+		p.rereadAll()
+		return nil
+	})
+	for err == nil && p.index.Behind {
+		err = p.catchUp(ctx)
 	}
-	defer unlock()
-	_, err = s.rebuildAndSave(ctx, w.Project)
 	return err
+}
+
+// rereadAll has the next sweep take every member for changed.
+func (p *project) rereadAll() {
+	for i := range p.index.Members {
+		p.index.Members[i].Size = -1
+	}
+	p.index.Behind = true
 }
 
 // Newest returns the id of the project's most recently changed contract.
 func (w *Workspace) Newest(ctx context.Context) (string, error) {
-	s, err := w.store()
+	p, err := w.project()
 	if err != nil {
 		return "", err
 	}
-	x, err := s.current(ctx, w.Project)
+	x, err := p.current(ctx, watchFew)
 	if err != nil {
 		return "", err
 	}
-	if len(x.Recent) == 0 {
-		return "", fmt.Errorf("there is %w for the project in %s", ErrNoContract, w.Root)
+	for _, m := range x.Newest(1, isContract) {
+		return m.ID, nil
 	}
-	return x.Recent[0].ID, nil
+	return "", fmt.Errorf("there is %w for the project in %s", ErrNoContract, w.Root)
 }

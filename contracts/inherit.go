@@ -7,10 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/store"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Legacy is what a session starts from.
+//
+// Deprecated: use Record.
 type Legacy struct {
 	Exists  bool // the session has a contract, and this is what it holds
 	Items   []Item
@@ -19,135 +23,122 @@ type Legacy struct {
 
 // Carried returns what a session's contract holds or, if there is none yet,
 // what it would inherit. It reads no bound file and creates no contract.
+//
+// Deprecated: use Record, which also has what other sessions have done since, and the project's contract.
 func (w *Workspace) Carried(ctx context.Context, id string) (Legacy, error) {
 	s, err := w.storeFor(id)
 	if err != nil {
 		return Legacy{}, err
 	}
-	if f, err := s.read(id); err == nil {
+	if f, _, err := readOrLastCopy(s, id); err == nil {
 		c, err := loadWithoutFiles(ctx, f, id)
+		if err == nil {
+			err = c.addReferred(ctx, s)
+		}
 		bound := slices.DeleteFunc(c.Sources, func(s Source) bool { return s.Binding == nil })
 		return Legacy{true, c.Items, bound}, err
 	} else if !errors.Is(err, ErrNoContract) {
 		return Legacy{}, err
 	}
-	e, err := s.estate(ctx, w.Project)
+	inherited, err := (&project{st: s, id: w.Project}).inheritance(ctx)
 	var legacy Legacy
-	for _, h := range e.holdings {
-		switch h.Kind {
-		case boundSource:
-			legacy.Sources = append(legacy.Sources, Source{Name: h.Text, Binding: &runtime.Binding{Path: h.Path, Pin: h.Pin}, From: h.from()})
-		case namedDecision:
-			legacy.Items = append(legacy.Items, h.item("", nil))
-		default:
-			legacy.Items = append(legacy.Items, h.item(h.Kind.lists()[1], nil))
+	for _, h := range inherited.facts {
+		if h.Kind == facts.Source {
+			legacy.Sources = append(legacy.Sources, Source{Name: h.Text, Binding: new(h.Binding()), From: h.From()})
+		} else if isItem(h.Kind) {
+			legacy.Items = append(legacy.Items, itemOf(h, nil))
 		}
 	}
 	return legacy, err
 }
 
-// estate is what a new contract inherits.
-type estate struct {
-	parent   string
-	holdings []*holding
+// inheritance is what a new contract starts from.
+type inheritance struct {
+	parent string
+	facts  []*facts.Held
+	refers bool // the contract is to refer to them, and not copy them
 }
 
-// estate returns the project's current state.
-func (s *store) estate(ctx context.Context, project string) (estate, error) {
-	x, err := s.current(ctx, project)
-	if err != nil || len(x.Recent) == 0 {
-		return estate{}, err
-	}
-	return estate{x.Recent[0].ID, withoutNameClashes(x.Live)}, nil
+// maxCopied is the most bytes of inherited statements that a contract copies.
+// Past it, each copy would make the store grow with the square of the sessions.
+const maxCopied = 16 << 10
+
+// inheritable returns the live facts that pass from contract to contract. Where the work stood is only told.
+func inheritable(x *facts.Index) []*facts.Held {
+	return slices.DeleteFunc(facts.HeldOf(x.Live()), func(h *facts.Held) bool { return h.Kind == facts.Resume })
 }
 
-// estateOf returns what one contract holds, less what its project has since withdrawn.
-func (s *store) estateOf(ctx context.Context, id, project string) (estate, error) {
-	if err := checkID(id); err != nil {
-		return estate{}, err
-	}
-	f, err := s.read(id)
+// inheritance returns the project's current state.
+func (p *project) inheritance(ctx context.Context) (inheritance, error) {
+	x, err := p.current(ctx, watchMany)
 	if err != nil {
-		return estate{}, err
+		return inheritance{}, err
+	}
+	// A copy of an unfinished index would be taken for the whole.
+	inherited := inheritance{facts: inheritable(x), refers: x.Behind}
+	for _, m := range x.Newest(1, isContract) {
+		inherited.parent = m.ID
+	}
+	for size, i := 0, 0; i < len(inherited.facts) && !inherited.refers; i++ {
+		h := inherited.facts[i]
+		size += len(facts.MarkInherited(h.Restatement(facts.InheritedList(h.Kind)), h.Origins))
+		inherited.refers = size > maxCopied
+	}
+	return inherited, nil
+}
+
+// inheritanceFrom returns what one contract holds, less what its project has since withdrawn.
+func (p *project) inheritanceFrom(ctx context.Context, id string) (inheritance, error) {
+	if err := store.CheckID(id); err != nil {
+		return inheritance{}, err
+	}
+	f, _, err := readOrLastCopy(p.st, id)
+	if err != nil {
+		return inheritance{}, err
 	}
 	c, err := loadWithoutFiles(ctx, f, id)
 	if err != nil {
-		return estate{}, err
+		return inheritance{}, err
 	}
-	withdrawn := c.holdings.tags()
-	switch s.projectOf(c) {
-	case "":
-		clear(withdrawn)
-	case project:
-		x, err := s.current(ctx, project)
-		if err != nil {
-			return estate{}, err
-		}
-		for live := range (holdings{held: x.Live}).tags() {
-			delete(withdrawn, live)
-		}
-	default:
-		return estate{}, fmt.Errorf("session %s belongs to another project, %s, so nothing can be inherited from it here", id, s.projectOf(c))
+	var alone facts.Index
+	alone.Put(facts.Member{ID: id}, c.facts)
+	switch project := projectOf(p.st, c); {
+	case project == "":
+		return inheritance{parent: id, facts: inheritable(&alone)}, nil
+	case project != p.id:
+		return inheritance{}, fmt.Errorf("session %s belongs to another project, %s, so nothing can be inherited from it here", id, project)
 	}
-	var x index
-	x.merge(c.holdings.held, withdrawn)
-	return estate{id, withoutNameClashes(x.Live)}, nil
+	p.watched = id
+	all, err := p.inheritance(ctx)
+	if all.parent = id; err != nil || c.refers() {
+		return all, err
+	}
+	held := inheritable(&alone)
+	for _, h := range held {
+		h.Origins = slices.DeleteFunc(h.Origins, func(origin string) bool { return p.index.Withdrawn(facts.Tag{Fact: h.Fact, Origin: origin}, "") })
+	}
+	return inheritance{parent: id, facts: slices.DeleteFunc(held, func(h *facts.Held) bool { return len(h.Origins) == 0 })}, nil
 }
 
-// withoutNameClashes keeps the latest when parallel sessions gave one name to different things.
-func withoutNameClashes(live []*holding) []*holding {
-	named := func(h *holding) bool { return h.Kind == boundSource || h.Kind == namedDecision }
-	latest := map[string]*holding{}
-	for _, h := range live {
-		// A decision outranks a source, which `limn recall` can still find.
-		if named(h) && !isStandardName(h.Text) && (latest[h.Text] == nil || latest[h.Text].Kind == boundSource) {
-			latest[h.Text] = h
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(live), func(h *holding) bool { return named(h) && latest[h.Text] != h })
-}
-
-// statements writes the estate as Liminate.
-func (e estate) statements() []string {
+// statements writes the inheritance as Liminate.
+func (i inheritance) statements() []string {
 	var lines []string
-	if e.parent != "" {
-		lines = append(lines, textStatement(nameParent, e.parent))
+	if i.parent != "" {
+		lines = append(lines, facts.TextStatement(facts.NameParent, i.parent))
 	}
-	for _, kind := range [...]Kind{Correction, Decision, namedDecision, Question, boundSource} {
-		declared := kind.lists() == nil
-		for _, h := range e.holdings {
-			if h.Kind != kind {
-				continue
-			}
-			if !declared {
-				lines, declared = append(lines, listStatement(kind.lists()[1])), true
-			}
-			lines = append(lines, "inherited "+h.restatement()+" from "+strings.Join(h.Origins, "+"))
-		}
+	if i.refers {
+		return append(lines, facts.TextStatement(facts.NameInherited, phrase.Count(len(i.facts), "fact")+" of the project, too many to copy here; limn status shows them"))
 	}
-	return lines
-}
-
-func (h *holding) restatement() string {
-	switch h.Kind {
-	case boundSource:
-		return pinStatement(h.Text, "", runtime.Binding{Path: h.Path, Pin: h.Pin})
-	case namedDecision:
-		return "remember a decision called " + h.Text + ` with "locked"` + because(h.Reason)
-	}
-	// Not literal(): trimming the text would make it another item.
-	return `add "` + h.Text + `" to ` + h.Kind.lists()[1] + because(h.Reason)
+	return append(lines, facts.Inherited(i.facts, true)...)
 }
 
 // opening returns the statements that every contract of limn's making starts with.
 func opening() []string {
-	return []string{
-		textStatement("source-state", "unscanned"),
-		textStatement("claim-basis", "none"),
-		listStatement(Decision.lists()[0]),
-		listStatement(Question.lists()[0]),
-		listStatement(Correction.lists()[0]),
+	lines := []string{facts.TextStatement("source-state", "unscanned"), facts.TextStatement("claim-basis", "none")}
+	for _, kind := range facts.ListKinds() {
+		lines = append(lines, facts.ListStatement(facts.Lists(kind)[0]))
 	}
+	return lines
 }
 
 // paragraphs joins groups of lines with a blank line between them.

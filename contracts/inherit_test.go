@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -55,59 +56,92 @@ func carried(t testing.TB, w *Workspace, id string) []string {
 	return items
 }
 
-// model is the specification of inheritance: each act of recording an item is
-// live until a session that knows of that act withdraws the item.
-type model struct {
-	live     map[int]string
-	sessions []map[int]string
+// padding is enough facts to make later contracts refer to what they inherit.
+func padding() string {
+	var text strings.Builder
+	for n := range 200 {
+		text.WriteString(ItemStatement(Question, fmt.Sprint("padding ", n), strings.Repeat("why ", 20)) + "\n")
+	}
+	return text.String()
 }
 
-func (m *model) items(acts map[int]string) []string {
-	return slices.Compact(slices.Sorted(maps.Values(acts)))
+// live lists the project's facts, less any padding.
+func live(t testing.TB, w *Workspace) []string {
+	t.Helper()
+	record, err := w.Record(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var texts []string
+	for _, f := range record.Facts {
+		if !strings.HasPrefix(f.Text, "padding") {
+			texts = append(texts, string(f.Kind)+" "+f.Text)
+		}
+	}
+	slices.Sort(texts)
+	return texts
 }
 
-func TestNewContractsGetExactlyTheLiveItems(t *testing.T) {
-	for seed := range uint64(12) {
+// randomChange returns a fact of few, so that sessions often meet on one, and the statements that add and withdraw it.
+func randomChange(random *rand.Rand) (fact, add, withdraw string) {
+	text := fmt.Sprint("item-", random.IntN(3))
+	switch kind := []Kind{Decision, Question, Correction, Rule, facts.Locked}[random.IntN(5)]; kind {
+	case Rule:
+		condition := `program is "` + text + `"`
+		return "rule " + condition, "forbid " + condition + ` because "no ` + text + `"`, WithdrawStatement(Rule, "no "+text, "")
+	case facts.Locked:
+		return "decision " + text, facts.DecisionStatement(text, "locked", ""), WithdrawStatement(Decision, text, "")
+	default:
+		return string(kind) + " " + text, ItemStatement(kind, text, ""), WithdrawStatement(kind, text, "")
+	}
+}
+
+// The specification is a plain set: whichever session adds or withdraws a fact, the last word holds.
+func TestTheRecordFollowsTheLastWord(t *testing.T) {
+	for seed := range uint64(16) {
 		store := emptyStore(t)
 		w, other := workspaceIn(t, t.TempDir()), workspaceIn(t, t.TempDir())
 		random := rand.New(rand.NewPCG(seed, 5))
-		m := &model{live: map[int]string{}}
+		if seed%2 == 1 {
+			mustApply(t, w, "padded", padding())
+		}
+		want, sessions := map[string]bool{}, 0
 		for act := range 80 {
-			n := len(m.sessions) - random.IntN(min(len(m.sessions), 4)+1)
-			if n == len(m.sessions) {
-				m.sessions = append(m.sessions, maps.Clone(m.live))
-			}
-			known := m.sessions[n]
-			// Few texts, so that sessions often record the same one, and again after a withdrawal.
-			kind, text := []Kind{Decision, Question, Correction}[random.IntN(3)], fmt.Sprint("item-", random.IntN(3))
-			item, statement := string(kind)+" "+text, ItemStatement(kind, text, "")
-			if slices.Contains(m.items(known), item) {
-				statement = WithdrawStatement(kind, text, "")
-				maps.DeleteFunc(known, func(act int, other string) bool {
-					if other == item {
-						delete(m.live, act)
-					}
-					return other == item
-				})
-			} else {
-				known[act], m.live[act] = item, item
-			}
+			n := sessions - random.IntN(min(sessions, 4)+1)
+			sessions = max(sessions, n+1)
 			id := fmt.Sprint("S", n)
-			mustApply(t, w, id, statement)
-			switch random.IntN(12) {
-			case 0:
+			fact, statement, withdraw := randomChange(random)
+			withdraws := want[fact] && random.IntN(4) > 0
+			if withdraws {
+				statement = withdraw
+			}
+			out := mustApply(t, w, id, statement)
+			changes := want[fact] == withdraws
+			if told := len(out.Added) + len(out.Withdrawn); (told == 1) != changes || withdraws && out.Added != nil {
+				t.Fatalf("seed %d, act %d: %s added %v and withdrew %v", seed, act, statement, out.Added, out.Withdrawn)
+			}
+			switch roll := random.IntN(12); {
+			case roll == 0 && changes:
+				if _, err := w.Undo(t.Context(), id); err != nil {
+					t.Fatal(err)
+				}
+				withdraws = !withdraws
+			case roll == 1:
 				mustApply(t, other, fmt.Sprint("other", act), ItemStatement(Decision, "elsewhere", ""))
-			case 1:
+			case roll == 2:
 				// The contracts alone are the truth.
 				if err := os.RemoveAll(filepath.Join(store, ".limn")); err != nil {
 					t.Fatal(err)
 				}
 			}
-			if got, want := carried(t, w, id), m.items(known); !slices.Equal(got, want) {
-				t.Fatalf("seed %d, act %d: %s holds %q, want %q", seed, act, id, got, want)
+			if want[fact] = true; withdraws {
+				delete(want, fact)
 			}
-			if got, want := carried(t, w, "new"), m.items(m.live); !slices.Equal(got, want) {
-				t.Fatalf("seed %d, act %d: a new contract gets %q, want %q", seed, act, got, want)
+			if got := live(t, w); !slices.Equal(got, slices.Sorted(maps.Keys(want))) {
+				t.Fatalf("seed %d, act %d, after %s in %s: the project has %q, want %v", seed, act, statement, id, got, want)
+			}
+			if c, err := w.Open(t.Context(), id); err != nil || c.Errors() != nil {
+				t.Fatalf("seed %d, act %d: %s does not run: %v %v", seed, act, id, err, c.Errors())
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
@@ -52,15 +53,16 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 	if s.exists() && !o.Force {
 		return nil, fmt.Errorf("session %s %w, at %s", s.id, ErrExists, s.path())
 	}
-	var inherited estate
+	var inherited inheritance
 	if o.Inherit == InheritLast {
-		inherited, err = s.estate(ctx, w.Project)
+		inherited, err = s.project(w.Project).inheritance(ctx)
 	} else if o.Inherit != "" {
-		inherited, err = s.estateOf(ctx, o.Inherit, w.Project)
+		inherited, err = s.project(w.Project).inheritanceFrom(ctx, o.Inherit)
 	}
 	if err != nil {
 		return nil, err
 	}
+	s.refers = inherited.refers
 	d := draft{newPinner(ctx, s), &Opened{Path: s.path()}}
 	c, err := loadWithoutFiles(ctx, lang.NewFile(s.path(), d.text(o, inherited)), s.id)
 	if err != nil {
@@ -76,6 +78,7 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 		return nil, err
 	}
 	s.logOpening("store", c)
+	d.opened.Notices = append(d.opened.Notices, s.project(w.Project).endedAlready(c)...)
 	return d.opened, nil
 }
 
@@ -85,12 +88,12 @@ type draft struct {
 	opened *Opened
 }
 
-func (d *draft) text(o Opening, inherited estate) string {
-	state := append(opening(), "remember a number called decision-count with 0", textStatement(nameSession, o.SessionID))
-	if resume := o.Payload.ResumeState; literal(resume) != `""` {
-		state = append(state, textStatement("resume-state", resume))
+func (d *draft) text(o Opening, inherited inheritance) string {
+	state := append(opening(), "remember a number called decision-count with 0", facts.TextStatement(facts.NameSession, o.SessionID))
+	if resume := o.Payload.ResumeState; facts.Literal(resume) != `""` {
+		state = append(state, facts.TextStatement(facts.NameResume, resume))
 	}
-	state = append(state, textStatement(nameProject, d.project))
+	state = append(state, facts.TextStatement(facts.NameProject, d.project))
 	handlers := []string{
 		`when source-state is equal to "unscanned"`,
 		`  show "HOLD: no source has been read yet, so check one before making a claim that matters"`,
@@ -108,14 +111,14 @@ func (d *draft) text(o Opening, inherited estate) string {
 	)
 }
 
-func (d *draft) items(kind Kind, texts []string, inherited estate) []string {
+func (d *draft) items(kind Kind, texts []string, inherited inheritance) []string {
 	seen := map[string]bool{}
-	for _, h := range inherited.holdings {
+	for _, h := range inherited.facts {
 		seen[`"`+h.Text+`"`] = seen[`"`+h.Text+`"`] || h.Kind == kind
 	}
 	var lines []string
 	for _, text := range texts {
-		switch quoted := literal(text); {
+		switch quoted := facts.Literal(text); {
 		case quoted == `""` || quoted == `"none"`:
 			d.opened.Dropped = append(d.opened.Dropped, string(kind)+":"+quoted[1:len(quoted)-1])
 		case !seen[quoted]:
@@ -126,12 +129,12 @@ func (d *draft) items(kind Kind, texts []string, inherited estate) []string {
 	return lines
 }
 
-func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
+func (d *draft) sources(sources []PayloadSource, inherited inheritance) []string {
 	taken := map[string]bool{}
 	inheritedPaths := map[string]string{}
-	for _, h := range inherited.holdings {
-		if h.Kind == boundSource || h.Kind == namedDecision {
-			taken[h.Text], inheritedPaths[h.Text] = true, h.Path
+	for _, h := range inherited.facts {
+		if h.Name() != "" {
+			taken[h.Text], inheritedPaths[h.Text] = true, h.Binding().Path
 		}
 	}
 	var lines []string
@@ -143,9 +146,9 @@ func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
 				binding, err = d.pin(runtime.Binding{Path: source.Path})
 			}
 		}
-		wanted := slug(cmp.Or(source.Name, binding.Path), "unnamed-source")
+		wanted := facts.Slug(cmp.Or(source.Name, binding.Path), "unnamed-source")
 		name := wanted
-		for n := 2; taken[name] && (binding.Path == "" || inheritedPaths[name] != binding.Path) || !isFreeName(name) || isStandardName(name); n++ {
+		for n := 2; taken[name] && (binding.Path == "" || inheritedPaths[name] != binding.Path) || !isFreeName(name) || facts.IsStandardName(name); n++ {
 			name = wanted + "-" + strconv.Itoa(n)
 		}
 		if taken[name] = true; name != wanted && source.Name != "" {
@@ -155,11 +158,11 @@ func (d *draft) sources(sources []PayloadSource, inherited estate) []string {
 		case err != nil:
 			d.opened.Faults = append(d.opened.Faults, Fault{runtime.ErrorSemantic, "`" + name + "` cannot be bound: " + err.Error()})
 		case source.Path != "":
-			lines = append(lines, pinStatement(name, "", binding))
-		case literal(source.Text) == `""`:
+			lines = append(lines, facts.PinStatement(name, "", binding))
+		case facts.Literal(source.Text) == `""`:
 			d.opened.Dropped = append(d.opened.Dropped, "source:"+name)
 		default:
-			lines = append(lines, "remember a source called "+name+" with "+literal(source.Text))
+			lines = append(lines, "remember a source called "+name+" with "+facts.Literal(source.Text))
 		}
 	}
 	return lines
@@ -176,4 +179,15 @@ func (d *draft) validate(c *Contract) {
 			d.opened.Notices = append(d.opened.Notices, quote(conflict.Later.Text)+" conflicts with the earlier decision "+quote(conflict.Earlier.Text))
 		}
 	}
+}
+
+// endedAlready names the facts of a replaced contract that repeat acts which another session has withdrawn.
+func (p *project) endedAlready(c *Contract) []string {
+	var notices []string
+	for _, h := range c.facts.Held {
+		if h.Own && isItem(h.Kind) && p.index.Withdrawn(facts.Tag{Fact: h.Fact, Origin: h.Origins[0]}, c.SessionID) {
+			notices = append(notices, quote(h.Text)+" was withdrawn by another session, and stays so until it is recorded again")
+		}
+	}
+	return notices
 }

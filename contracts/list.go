@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/limn-lang/limn/contracts/internal/store"
 )
 
 // Entry describes a stored contract.
@@ -22,28 +24,55 @@ type Entry struct {
 }
 
 // List describes the project's contracts, or all in the store, newest first.
+// One that refers to what it inherits has the counts of its project.
 func (w *Workspace) List(ctx context.Context, all bool) ([]Entry, error) {
-	s, err := w.store()
+	p, err := w.project()
 	if err != nil {
 		return nil, err
 	}
-	project := w.Project
 	if all {
-		project = ""
+		p.id = ""
 	}
 	entries := []Entry{}
-	err = s.scan(ctx, project, func(id string, when stamp, c *Contract, problem error) {
-		entry := Entry{SessionID: id, Path: s.contractFile(id), Modified: time.Unix(0, when.Modified).UTC(), Permalink: s.notes(id).Permalink}
-		if problem != nil {
+	referring := map[string]Entry{}
+	err = p.scan(ctx, func(id string, modified int64, c *Contract, problem error) {
+		var entry Entry
+		switch {
+		case problem != nil:
 			entry.Problem = problem.Error()
-		} else {
-			entry.Project = s.projectOf(c)
-			entry.Decisions, entry.Questions, entry.Corrections = c.count(Decision), c.count(Question), c.count(Correction)
+		case c.refers():
+			project := projectOf(p.st, c)
+			if _, counted := referring[project]; !counted {
+				_ = c.addReferred(ctx, p.st) // its own items are then all that can be counted
+				referring[project] = c.counts()
+			}
+			entry = referring[project]
+		default:
+			entry = c.counts()
 		}
+		if c != nil {
+			entry.Project, entry.Problem = projectOf(p.st, c), strings.Join(c.Notices, "; ")
+		}
+		entry.SessionID, entry.Path, entry.Modified = id, p.st.ContractFile(id), time.Unix(0, modified).UTC()
+		entry.Permalink = notesOf(p.st, id).Permalink
 		entries = append(entries, entry)
 	})
-	slices.Reverse(entries)
 	return entries, err
+}
+
+// EachContract runs each of the project's contracts once, newest first, or says
+// why it cannot. No citation is judged, and Items has only what a contract's text holds.
+func (w *Workspace) EachContract(ctx context.Context, visit func(id string, c *Contract, problem error)) error {
+	p, err := w.project()
+	if err != nil {
+		return err
+	}
+	return p.scan(ctx, func(id string, _ int64, c *Contract, problem error) {
+		if c != nil {
+			c.judge = &judge{ctx: ctx, w: w, project: w.Project} // for Read
+		}
+		visit(id, c, problem)
+	})
 }
 
 // Permalink returns where a session's contract was last uploaded to, or "".
@@ -52,45 +81,35 @@ func (w *Workspace) Permalink(id string) string {
 	if err != nil {
 		return ""
 	}
-	return s.notes(id).Permalink
+	return notesOf(s, id).Permalink
 }
 
-func (c *Contract) count(kind Kind) int {
-	n := 0
+func (c *Contract) counts() Entry {
+	counts := map[Kind]int{}
 	for _, item := range c.Items {
-		if item.Kind == kind {
-			n++
-		}
+		counts[item.Kind]++
 	}
-	return n
+	return Entry{Decisions: counts[Decision], Questions: counts[Question], Corrections: counts[Correction]}
 }
 
-// scan visits the contracts of a project, or all if it is empty, oldest first.
-func (s *store) scan(ctx context.Context, project string, visit func(id string, when stamp, c *Contract, problem error)) error {
-	ids, err := s.ids()
+// scan visits the project's contracts, newest first.
+func (p *project) scan(ctx context.Context, visit func(id string, modified int64, c *Contract, problem error)) error {
+	ids, err := p.st.IDs()
 	if err != nil {
 		return err
 	}
-	stamps := make(map[string]stamp, len(ids))
+	modified := make(map[string]int64, len(ids))
 	for _, id := range ids {
-		stamps[id] = stampOf(s.contractFile(id))
+		modified[id] = store.StampOf(p.st.ContractFile(id)).Modified
 	}
-	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(stamps[a].Modified, stamps[b].Modified) })
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(cmp.Compare(modified[b], modified[a]), cmp.Compare(b, a)) })
 	for _, id := range ids {
-		var c *Contract
-		f, problem := s.read(id)
-		// Only a contract that might belong to the project is worth running.
-		if project != "" && (problem != nil || !strings.Contains(f.Text, project)) && s.notes(id).Project != project {
-			continue
-		}
-		if problem == nil {
-			c, problem = loadWithoutFiles(ctx, f, id)
-		}
+		c, problem := p.runStored(ctx, id)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if problem != nil || project == "" || s.projectOf(c) == project {
-			visit(id, stamps[id], c, problem)
+		if c != nil || problem != nil {
+			visit(id, modified[id], c, problem)
 		}
 	}
 	return nil

@@ -5,7 +5,11 @@ import (
 	"os"
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
+	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/store"
 )
+
+const notesFile = "notes.json"
 
 // notes is what limn knows of a session beyond its contract.
 type notes struct {
@@ -16,30 +20,36 @@ type notes struct {
 	Refused   []refusal `json:"refused,omitempty"`
 }
 
-// notes treats a missing or damaged file as empty, since the contract does not depend on it.
-func (s *store) notes(id string) notes {
+// notesOf treats a missing or damaged file as empty, since the contract does not depend on it.
+func notesOf(s *store.Store, id string) notes {
 	var n notes
-	if data, err := os.ReadFile(s.sessionFile(id, "notes.json")); err != nil || json.Unmarshal(data, &n) != nil {
+	if data, err := os.ReadFile(s.SessionFile(id, notesFile)); err != nil || json.Unmarshal(data, &n) != nil {
 		return notes{}
+	}
+	if store.CheckID(n.Project) != nil {
+		n.Project = ""
 	}
 	return n
 }
 
-func (s *store) saveNotes(id string, n notes) error {
-	data, err := json.Marshal(n)
+func (s *session) saveNotes() error {
+	if s.unwritable != nil {
+		return s.unwritable
+	}
+	data, err := json.Marshal(s.notes)
 	if err != nil {
 		return err
 	}
-	return disk.ReplaceUnsynced(s.sessionFile(id, "notes.json"), data)
+	return disk.ReplaceUnsynced(s.st.SessionFile(s.id, notesFile), data)
 }
 
 // projectOf returns the project of a stored contract, or "" if it has none.
-func (s *store) projectOf(c *Contract) string {
-	project := c.Text(nameProject)
+func projectOf(s *store.Store, c *Contract) string {
+	project := c.Text(facts.NameProject)
 	if project == "" {
-		project = s.notes(c.SessionID).Project
+		return notesOf(s, c.SessionID).Project
 	}
-	if checkID(project) != nil {
+	if store.CheckID(project) != nil {
 		return ""
 	}
 	return project

@@ -4,7 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // Payload is what a new contract starts with.
@@ -63,4 +68,36 @@ func ParsePayload(text string) (Payload, error) {
 		return p, fmt.Errorf("`%s` must be %s, but has a JSON %s", wrong.Field, want, wrong.Value)
 	}
 	return p, err
+}
+
+// IgnoredKeys returns a notice for each key of a payload that ParsePayload passes over.
+func IgnoredKeys(text string) []string {
+	var top map[string]json.RawMessage
+	var nested struct{ Sources []json.RawMessage }
+	if json.Unmarshal([]byte(text), &top) != nil || json.Unmarshal([]byte(text), &nested) != nil {
+		return nil
+	}
+	notices := unknownKeys(top, "the payload", "sources", "decisions", "open_questions", "corrections", "resume_state")
+	for i, source := range nested.Sources {
+		var keys map[string]json.RawMessage
+		if json.Unmarshal(source, &keys) == nil {
+			notices = append(notices, unknownKeys(keys, fmt.Sprint("source ", i+1), "name", "text", "path")...)
+		}
+	}
+	return notices
+}
+
+func unknownKeys(object map[string]json.RawMessage, where string, known ...string) []string {
+	var notices []string
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		if slices.ContainsFunc(known, func(name string) bool { return strings.EqualFold(name, key) }) {
+			continue
+		}
+		advice := "the keys are " + strings.Join(known, ", ")
+		if near := lang.Closest(key, known); near != "" {
+			advice = fmt.Sprintf("did you mean %q?", near)
+		}
+		notices = append(notices, fmt.Sprintf("the key %q of %s was left out; %s", phrase.Brief(key), where, advice))
+	}
+	return notices
 }

@@ -25,7 +25,7 @@ type pinner struct {
 func newPinner(ctx context.Context, s *session) *pinner {
 	p := &pinner{judge: judge{ctx: ctx, w: s.w, project: s.w.Project}, session: s, keep: map[string]*source.Text{}, own: map[string][]string{}}
 	p.history = sync.OnceValue(func() map[string][]string {
-		pinned, _ := s.pinned(ctx, p.project) // without the list, only this contract's pins count
+		pinned, _ := s.project(p.project).pinned(ctx) // without the list, only this contract's pins count
 		byPath := map[string][]string{}
 		for _, earlier := range pinned {
 			byPath[earlier.Path] = append(byPath[earlier.Path], earlier.Pin)
@@ -99,7 +99,7 @@ func (p *pinner) pinCurrent(b runtime.Binding) runtime.Binding {
 // keepSnapshots stores every text that was pinned.
 func (p *pinner) keepSnapshots() error {
 	for _, text := range p.keep {
-		if err := p.w.keepSnapshot(p.session.store, p.project, text); err != nil {
+		if err := p.session.st.KeepSnapshot(p.project, text.Hash(), text.Snapshot(), text.Paged()); err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (backup string, err err
 		return "", err
 	}
 	defer s.unlock()
-	versions := s.versions(id)
+	versions := s.st.Versions(id)
 	if !s.exists() && versions == nil {
 		return "", fmt.Errorf("there is %w for session %s", ErrNoContract, id)
 	}
@@ -37,7 +37,7 @@ func (w *Workspace) Undo(ctx context.Context, id string) (backup string, err err
 		return "", errNothingToUndo
 	}
 	undone := versions[len(versions)-steps:]
-	target, err := ReadFile(s.versionFile(id, undone[0]))
+	target, err := ReadFile(undone[0])
 	if err != nil {
 		return "", err
 	}
@@ -45,10 +45,10 @@ func (w *Workspace) Undo(ctx context.Context, id string) (backup string, err err
 	if backup, err = s.replace(ctx, target.Text, ""); err != nil {
 		return "", err
 	}
-	for _, n := range undone {
-		_ = os.Remove(s.versionFile(id, n)) // the target was just kept again as the newest
+	for _, version := range undone {
+		_ = os.Remove(version) // the target was just kept again as the newest
 	}
-	s.log(id, "store", eventRewritten, "undid one change")
+	s.log("store", eventRewritten, "undid one change")
 	return backup, nil
 }
 
@@ -60,6 +60,9 @@ func (w *Workspace) Retire(ctx context.Context, id string, lines []int) ([]*Cita
 		return nil, err
 	}
 	defer s.unlock()
+	if s.broken != nil {
+		return nil, s.broken
+	}
 	c, err := w.Open(ctx, id)
 	if err != nil {
 		return nil, err
@@ -87,12 +90,12 @@ func (w *Workspace) Retire(ctx context.Context, id string, lines []int) ([]*Cita
 	}
 	next, err := loadWithoutFiles(ctx, lang.NewFile(s.path(), c.File.Apply(edits)), id)
 	if err == nil {
-		err = s.write(ctx, next, &c.holdings, cmp.Or(s.projectOf(c), s.notes.Project))
+		err = s.write(ctx, next.File.Text, next.facts, cmp.Or(projectOf(s.st, c), s.notes.Project))
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.log(id, "store", eventRewritten, "retired "+phrase.Count(len(retired), "citation"))
+	s.log("store", eventRewritten, "retired "+phrase.Count(len(retired), "citation"))
 	return retired, nil
 }
 

@@ -6,6 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/store"
+	"github.com/limn-lang/limn/lang"
 )
 
 // Save makes text the session's contract, as it is, and returns the backup of
@@ -17,27 +21,27 @@ func (w *Workspace) Save(ctx context.Context, id, text string, identify bool) (b
 	}
 	defer s.unlock()
 	if identify {
-		text = paragraphs([]string{strings.TrimRight(text, "\r\n")}, []string{textStatement(nameSession, id), textStatement(nameProject, w.Project)})
+		text = paragraphs([]string{strings.TrimRight(text, "\r\n")}, []string{facts.TextStatement(facts.NameSession, id), facts.TextStatement(facts.NameProject, w.Project)})
 	}
 	if s.file == nil || s.file.Text != text || s.edited() {
 		if backup, err = s.replace(ctx, text, w.Project); err != nil {
 			return "", err
 		}
 	}
-	s.log(id, "store", eventSaved, "saved the contract")
+	s.log("store", eventSaved, "saved the contract")
 	return backup, nil
 }
 
 // Import copies the contract at path into the store, under its file name, and
-// returns its id. With adopt it joins the project unless it names one. If the
+// returns its id. With adopt it joins the project, whichever it named. If the
 // store has other text under that id, the error is ErrExists unless force is set.
 func (w *Workspace) Import(ctx context.Context, path string, adopt, force bool) (id string, copied bool, err error) {
 	f, err := ReadFile(path)
 	if err != nil {
 		return "", false, err
 	}
-	if id = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)); checkID(id) != nil {
-		id = slug(id, "imported")
+	if id = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)); store.CheckID(id) != nil {
+		id = facts.Slug(id, "imported")
 		id = id[:min(len(id), 100)] + "-" + hash(filepath.Base(path))[:8]
 	}
 	s, err := w.begin(ctx, id)
@@ -50,8 +54,8 @@ func (w *Workspace) Import(ctx context.Context, path string, adopt, force bool) 
 		return id, false, err
 	}
 	text := f.Text
-	if adopt && !c.Managed {
-		text = paragraphs([]string{strings.TrimRight(text, "\r\n")}, []string{textStatement(nameProject, w.Project)})
+	if adopt {
+		text = c.inProject(w.Project)
 	}
 	switch {
 	case s.file != nil && strings.HasPrefix(s.file.Text, strings.TrimRight(text, "\r\n")):
@@ -67,6 +71,18 @@ func (w *Workspace) Import(ctx context.Context, path string, adopt, force bool) 
 	if info, err := os.Stat(path); err == nil {
 		_ = os.Chtimes(s.path(), info.ModTime(), info.ModTime())
 	}
-	s.log(id, "store", eventOpened, "imported the contract")
+	s.log("store", eventOpened, "imported the contract")
 	return id, true, nil
+}
+
+// inProject returns the contract's text as that of another project.
+func (c *Contract) inProject(project string) string {
+	statement := facts.TextStatement(facts.NameProject, project)
+	switch {
+	case c.Text(facts.NameProject) == project:
+		return c.File.Text
+	case c.Managed && c.Symbol(facts.NameProject).Origin != nil:
+		return c.File.Apply([]lang.Edit{{Span: c.Symbol(facts.NameProject).Origin.Span, Text: statement}})
+	}
+	return paragraphs([]string{strings.TrimRight(c.File.Text, "\r\n")}, []string{statement})
 }

@@ -1,41 +1,19 @@
 package contracts
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/pack"
 	"github.com/limn-lang/limn/runtime"
-	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // These functions write statements for the gate. Whatever text they are given
 // stays text: it cannot end its string or add a statement.
-
-// literal quotes text. A blank one becomes "", which no statement accepts.
-func literal(text string) string {
-	return `"` + strings.TrimSpace(cite.Spell(strings.ToValidUTF8(text, "\ufffd"))) + `"`
-}
-
-func because(reason string) string {
-	if quoted := literal(reason); quoted != `""` {
-		return " because " + quoted
-	}
-	return ""
-}
-
-// slug lower-cases text and turns each run outside a-z, 0-9 and - into one hyphen.
-func slug(text, fallback string) string {
-	parts := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-'
-	})
-	if joined := strings.Trim(strings.Join(parts, "-"), "-"); joined != "" {
-		return joined
-	}
-	return fallback
-}
 
 func isFreeName(name string) bool {
 	session := pack.Session()
@@ -50,7 +28,7 @@ func SourceName(text string) string {
 	if name := strings.ToLower(text); isFreeName(name) {
 		return name
 	}
-	name := slug(text, "unnamed-source")
+	name := facts.Slug(text, "unnamed-source")
 	if !isFreeName(name) {
 		return name + "-source"
 	}
@@ -59,42 +37,46 @@ func SourceName(text string) string {
 
 // CiteStatement returns the statement that cites text from a source.
 func CiteStatement(text, source string) string {
-	return "cite " + literal(text) + " from " + SourceName(source)
+	return "cite " + facts.Literal(text) + " from " + SourceName(source)
 }
 
 // BindStatement returns the statement that binds a source to a file of the project.
 func BindStatement(name, path string) (string, error) {
 	reason := runtime.Binding{Path: path}.String()
-	if parsed, _ := runtime.ParseBinding(reason); parsed.Path != path || literal(reason) != `"`+reason+`"` || path == "" {
+	if parsed, _ := runtime.ParseBinding(reason); parsed.Path != path || facts.Literal(reason) != `"`+reason+`"` || path == "" {
 		return "", fmt.Errorf("the path %q cannot be written in a contract: it is empty, or has a double quote, a line break or a space at one end", path)
 	}
-	return "remember a source called " + SourceName(name) + " with verified" + because(reason), nil
+	return "remember a source called " + SourceName(name) + " with verified" + facts.Because(reason), nil
 }
 
 // ItemStatement returns the statement that locks a decision, opens a question
 // or notes a correction. The reason may be empty.
 func ItemStatement(kind Kind, text, reason string) string {
-	return "add " + literal(text) + " to " + kind.lists()[0] + because(reason)
+	return "add " + facts.Literal(text) + " to " + facts.Lists(kind)[0] + facts.Because(reason)
 }
 
-// WithdrawStatement returns the statement that takes an item back. The gate finds the list that holds it.
+// WithdrawStatement returns the statement that takes an item back. The gate finds the list that
+// holds it. The text may also be a fact's id, and for a rule it is that or the rule's reason.
 func WithdrawStatement(kind Kind, text, reason string) string {
-	return "remove " + literal(text) + " from " + kind.lists()[0] + because(reason)
-}
-
-func textStatement(name, value string) string {
-	return "remember a string called " + name + " with " + literal(value)
-}
-
-func listStatement(name string) string { return "remember a list called " + name + ` with "none"` }
-
-// noPassages is the value of a bound source that has not been cited.
-const noPassages = "none"
-
-// pinStatement is a bound source as limn writes it: its value is the passages cited so far.
-func pinStatement(name, passages string, b runtime.Binding) string {
-	if passages == "" {
-		passages = noPassages
+	list := rulesList
+	if kind != Rule {
+		list = facts.Lists(kind)[0]
 	}
-	return "remember a source called " + name + ` with "` + passages + `" because "` + b.String() + `"`
+	return "remove " + facts.Literal(text) + " from " + list + facts.Because(reason)
+}
+
+// RuleStatement returns the statement that forbids the actions for which a
+// condition holds. The error is for a text that is anything but one condition.
+func RuleStatement(condition, reason string) (string, error) {
+	condition = strings.TrimPrefix(strings.TrimSpace(condition), "forbid ")
+	f := lang.NewFile("", "forbid "+condition)
+	unit := lang.NewParser(pack.Vocabulary(), func(string) lang.Role { return lang.RoleValue }).Line(f, 1)
+	const example = `; an example is: program is "git" and arguments includes "push"`
+	switch {
+	case unit.Faults != nil:
+		return "", errors.New("the rule's condition does not parse: " + unit.Faults[0].Message + example)
+	case f.Lines() > 1 || len(unit.Body) != 1 || unit.Body[0].Reason != nil || facts.Subjects(unit.Body[0]) == nil:
+		return "", errors.New("a rule is one condition over " + strings.Join(facts.ActionNames(), ", ") + example)
+	}
+	return f.Slice(unit.Body[0].Span) + facts.Because(reason), nil
 }

@@ -2,16 +2,13 @@ package contracts
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
-	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/contracts/internal/source"
+	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -34,8 +31,8 @@ func (w *Workspace) text(key textKey, read func() (*source.Text, error), path st
 	w.mu.Lock()
 	t := w.texts[key]
 	if t == nil {
-		before := stampOf(path)
-		t = &sourceText{changed: func() bool { return stampOf(path) != before }}
+		before := store.StampOf(path)
+		t = &sourceText{changed: func() bool { return store.StampOf(path) != before }}
 		w.texts[key] = t
 	}
 	w.mu.Unlock()
@@ -66,20 +63,6 @@ func (w *Workspace) finder() *source.Finder {
 		w.lostFiles = source.NewFinder(w.Root)
 	}
 	return w.lostFiles
-}
-
-// stamp changes when a file does. It is zero for a missing file.
-type stamp struct {
-	Size     int64 `json:"size"`
-	Modified int64 `json:"modified"`
-}
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
-	}
-	return stamp{info.Size(), info.ModTime().UnixNano()}
 }
 
 // boundFile is what a binding leads to.
@@ -128,53 +111,22 @@ func (w *Workspace) fileAt(ctx context.Context, b runtime.Binding) boundFile {
 	return boundFile{b.Path, t.text, t.err}
 }
 
-// The endings of snapshots. Text from a PDF is matched by its own rules.
-const (
-	plainSnapshot = ".txt"
-	pagedSnapshot = ".pages.txt"
-)
-
-func isPin(pin string) bool {
-	return len(pin) == 64 && strings.Trim(pin, "0123456789abcdef") == ""
-}
-
 // snapshot returns the text that a project keeps under a pin, or nil. The file's path tells its format.
 func (w *Workspace) snapshot(project, path, pin string) *source.Text {
 	s, err := w.store()
-	if err != nil || !isPin(pin) {
+	if err != nil {
 		return nil
 	}
-	base := s.projectFile(project, "snapshots", pin)
 	key := textKey{path: path, project: project, pin: pin}
 	t := w.text(key, func() (*source.Text, error) {
-		data, err := os.ReadFile(base + plainSnapshot)
-		paged := errors.Is(err, fs.ErrNotExist)
-		if paged {
-			data, err = os.ReadFile(base + pagedSnapshot)
-		}
+		data, paged, err := s.Snapshot(project, pin)
 		if err != nil {
 			return nil, err
 		}
 		return source.FromSnapshot(path, pin, data, paged)
-	}, base+plainSnapshot)
+	}, s.SnapshotFile(project, pin, false))
 	if t.err != nil {
 		w.forget(key) // it may yet be stored
 	}
 	return t.text
-}
-
-// keepSnapshot stores a text under its hash, unless it is there.
-func (w *Workspace) keepSnapshot(s *store, project string, t *source.Text) error {
-	path := s.projectFile(project, "snapshots", t.Hash()+plainSnapshot)
-	if t.Paged() {
-		path = strings.TrimSuffix(path, plainSnapshot) + pagedSnapshot
-	}
-	data := t.Snapshot()
-	if info, err := os.Stat(path); err == nil && info.Size() == int64(len(data)) {
-		return nil
-	}
-	if err := disk.MakeDir(filepath.Dir(path)); err != nil {
-		return err
-	}
-	return disk.Replace(path, data)
 }

@@ -7,8 +7,10 @@ import (
 	"os"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/receipts"
 	"github.com/limn-lang/limn/contracts/internal/secret"
+	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/lang"
 )
 
@@ -91,8 +93,8 @@ func (w *Workspace) Upload(ctx context.Context, c *Contract, upload Upload) (Rec
 	if err != nil {
 		return Receipt{}, err
 	}
-	if parent := c.Text(nameParent); upload.ParentID == "" && checkID(parent) == nil {
-		upload.ParentID = st.notes(parent).ReceiptID
+	if parent := c.Text(facts.NameParent); upload.ParentID == "" && store.CheckID(parent) == nil {
+		upload.ParentID = notesOf(st, parent).ReceiptID
 	}
 	saved, err := receipts.Client{URL: upload.URL, Key: upload.Key}.Save(ctx, receipts.Upload{
 		Source: c.File.Text, SessionID: c.SessionID, Label: upload.Label, AgentID: upload.AgentID, ParentID: upload.ParentID,
@@ -112,8 +114,8 @@ func (w *Workspace) Upload(ctx context.Context, c *Contract, upload Upload) (Rec
 	if err == nil {
 		defer s.unlock()
 		s.notes.ReceiptID, s.notes.Permalink = saved.ID, saved.Permalink
-		err = s.saveNotes(s.id, s.notes)
-		s.log(s.id, "receipts", eventSaved, "uploaded to "+saved.Permalink)
+		err = s.saveNotes()
+		s.log("receipts", eventSaved, "uploaded to "+saved.Permalink)
 	}
 	if err != nil {
 		return receipt, errors.Join(errors.New("the permalink could not be kept"), err)

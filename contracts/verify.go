@@ -6,6 +6,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/contracts/internal/source"
+	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/contracts/internal/verify"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -56,7 +57,7 @@ func (w *Workspace) CheckQuotes(ctx context.Context, quotes []string, path strin
 
 // Locate returns the path that a bound file has now, which differs if it was renamed.
 func (w *Workspace) Locate(ctx context.Context, ref runtime.Binding) (path string, found bool) {
-	if source.IsRevision(ref.Path) || stampOf(w.locationOf(ref.Path)) != (stamp{}) {
+	if source.IsRevision(ref.Path) || store.StampOf(w.locationOf(ref.Path)) != (store.Stamp{}) {
 		return ref.Path, true
 	}
 	if moved := w.finder().Renamed(ctx, ref.Path, ref.Pin); moved != "" {

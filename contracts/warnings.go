@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime/cite"
@@ -18,7 +19,7 @@ func (c *Citation) warn() {
 	if negation := c.result.Negated; negation != nil {
 		var edits []lang.Edit
 		if c.literal {
-			edits = []lang.Edit{{Span: c.Span, Text: literal(negation.Restored)}}
+			edits = []lang.Edit{{Span: c.Span, Text: facts.Literal(negation.Restored)}}
 		}
 		sentence := phrase.Clip(cite.Spell(negation.Sentence), longestSentence)
 		add("negated-citation", "the source has "+quote(negation.Words)+" just before this quotation: \""+sentence+`"`,

@@ -39,8 +39,11 @@ func Check(ctx context.Context, w *contracts.Workspace, f *lang.File, options co
 		return runOnly(ctx, w, f, options)
 	}
 	p := newPass(c, options.Packs)
-	p.ctx, p.secrets = ctx, secrets
+	p.ctx, p.workspace, p.secrets = ctx, w, secrets
 	p.collectRun()
+	if err := p.collectFacts(); err != nil {
+		return nil, err
+	}
 	for i := range catalogue() {
 		if p.rule = &catalogue()[i]; p.rule.check != nil && ctx.Err() == nil {
 			p.rule.check(p)
@@ -49,7 +52,9 @@ func Check(ctx context.Context, w *contracts.Workspace, f *lang.File, options co
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return newResult(f, c, p.found), nil
+	result := newResult(f, c, p.found)
+	result.Claims = append(result.Claims, p.claims...)
+	return result, nil
 }
 
 // runOnly reports the errors of a run that is too large to keep, such as an endless loop.
@@ -89,6 +94,7 @@ func newResult(f *lang.File, c *contracts.Contract, found []lang.Diagnostic) *Re
 // pass is one contract, indexed for the rules.
 type pass struct {
 	ctx        context.Context
+	workspace  *contracts.Workspace
 	contract   *contracts.Contract
 	file       *lang.File
 	packs      []*pack.Pack
@@ -104,6 +110,9 @@ type pass struct {
 	declared   map[string]int // how many places give each name a value
 	fields     map[string]bool
 	bySource   map[*runtime.Symbol][]*contracts.Citation // see holdingCitations
+
+	facts  []contracts.Fact
+	claims []prose.Claim // of their evidence
 
 	rule   *Rule
 	found  []lang.Diagnostic

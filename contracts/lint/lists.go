@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
@@ -52,14 +53,6 @@ func erasedLists(p *pass) {
 	}
 }
 
-func holdsFacts(list string) bool {
-	switch list {
-	case "tracked-decisions", "inherited-decisions", "open-questions", "questions", "unresolved-questions", "session-corrections", "active-corrections":
-		return true
-	}
-	return false
-}
-
 func duplicateItems(p *pass) {
 	type entry struct {
 		list *runtime.Symbol
@@ -67,7 +60,7 @@ func duplicateItems(p *pass) {
 	}
 	copies := make(map[entry]int, len(p.contract.Events)/2)
 	for _, e := range p.contract.Events {
-		if !holdsFacts(e.Symbol.Name) {
+		if facts.KindOfList(e.Symbol.Name) == "" {
 			continue
 		}
 		item, isText := e.Value.(runtime.Text)

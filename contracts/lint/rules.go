@@ -39,7 +39,7 @@ type Rule struct {
 }
 
 var catalogue = sync.OnceValue(func() []Rule {
-	rules := slices.Concat(syntaxErrors(), runErrors(), gateRules(), evidenceRules(), recordRules(), quirkRules(), proseRules())
+	rules := slices.Concat(syntaxErrors(), runErrors(), gateRules(), evidenceRules(), recordRules(), sharedRules(), quirkRules(), proseRules())
 	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.Name, b.Name) })
 	return rules
 })

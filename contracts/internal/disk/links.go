@@ -76,3 +76,9 @@ func absolute(path string) (string, error) {
 	wd, err := os.Getwd()
 	return filepath.Join(Physical(wd), path), err
 }
+
+// Within reports whether path is dir or lies under it, going by their spelling.
+func Within(dir, path string) bool {
+	inside, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(inside)
+}

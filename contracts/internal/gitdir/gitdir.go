@@ -31,19 +31,6 @@ func Find(dir string) (Location, bool) {
 	}
 }
 
-// Inside reports whether dir, which need not exist, or a folder above it has a
-// .git entry of any kind.
-func Inside(dir string) bool {
-	for dir = disk.Physical(dir); ; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return true
-		}
-		if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
-}
-
 // commonDir returns the common directory of the work tree at top, if there is one.
 func commonDir(top string) (string, bool) {
 	gitDir := filepath.Join(top, ".git")

@@ -122,27 +122,6 @@ func TestFindWithoutAWholeRepository(t *testing.T) {
 	}
 }
 
-func TestInside(t *testing.T) {
-	s := newSandbox(t)
-	s.write("folder/.git/anything", "")
-	s.write("file/.git", "")
-	s.write("folder/sub/file", "")
-	s.write("plain/.gitignore", "")
-	s.link("in", "folder/sub")
-	s.link("dangling", "folder/not-yet")
-	s.link("folder/out", "../plain")
-	s.link("loop", "loop")
-	s.link("deeper-loop", "deeper-loop/x")
-	for dir, want := range map[string]bool{
-		"folder": true, "file": true, "folder/not/yet": true, "folder/.git": true, "in/not/yet": true, "dangling/x": true,
-		".": false, "plain/not/yet": false, "folder/out/x": false, "loop/x": false, "deeper-loop/x": false,
-	} {
-		if got := Inside(s.path(dir)); got != want {
-			t.Errorf("Inside(%s) = %v", dir, got)
-		}
-	}
-}
-
 func BenchmarkFind(b *testing.B) {
 	s := newSandbox(b)
 	s.write("repo/.git/HEAD", "ref: refs/heads/main\n")

@@ -222,7 +222,7 @@ func (f *Finder) ask(ctx context.Context, args ...string) []string {
 	if _, inRepository := gitdir.Find(f.root); asked || !inRepository {
 		return fields
 	}
-	if output, err := git(ctx, f.root, args...).Output(); err == nil {
+	if output, err := gitdir.Command(ctx, f.root, args...).Output(); err == nil {
 		fields = strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
 	}
 	f.outputs[key] = fields

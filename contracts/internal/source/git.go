@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
+	"github.com/limn-lang/limn/contracts/internal/gitdir"
 	"github.com/limn-lang/limn/runtime"
 )
 
@@ -24,15 +22,6 @@ func IsRevision(path string) bool {
 
 func atRevision(revision, name string) string { return "git:" + revision + ":" + name }
 
-// git returns a command that runs in root, takes paths as they are, and never reaches for a remote.
-func git(ctx context.Context, root string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "protocol.allow=never", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir = root
-	cmd.Env = append(os.Environ(), "GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_OPTIONAL_LOCKS=0")
-	cmd.WaitDelay = 200 * time.Millisecond
-	return cmd
-}
-
 // readRevision reads a file as a commit has it. The revision goes to git on
 // stdin, where nothing is an option, and must be a commit, so that a tree
 // cannot stand in for a folder that may not be named.
@@ -41,7 +30,7 @@ func readRevision(ctx context.Context, root, revision, name string) (*Text, erro
 		return nil, refused("does not name a revision; write git:REV:PATH with a commit, branch or tag")
 	}
 	ctx, stop := context.WithCancel(ctx)
-	cmd := git(ctx, root, "cat-file", "--batch")
+	cmd := gitdir.Command(ctx, root, "cat-file", "--batch")
 	cmd.Stdin = strings.NewReader(fmt.Sprintf("%[1]s^{commit}\n%[1]s^{commit}:./%[2]s\n", revision, name))
 	pipe, err := cmd.StdoutPipe()
 	if err == nil {

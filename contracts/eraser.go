@@ -1,0 +1,236 @@
+package contracts
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/pack"
+	"github.com/limn-lang/limn/runtime"
+)
+
+// erasedMark stands where a reason, a comment or a log spoke of what was erased.
+const erasedMark = "[erased]"
+
+// eraser takes facts out of the texts in a store. It goes line by line and runs
+// nothing, so that it also reaches old versions and damaged files.
+type eraser struct {
+	gone    map[facts.Fact]bool // by their plain form
+	words   []string            // their texts and evidence, wherever else they may stand
+	clues   []string            // in lower case: a line without any is not worth parsing
+	paths   map[string]bool     // of sources
+	session string              // one that is erased too, or ""
+	pins    []string            // the snapshots that go
+	parser  *lang.Parser
+}
+
+func newEraser(gone []Fact, session string) *eraser {
+	e := &eraser{
+		gone: map[facts.Fact]bool{}, paths: map[string]bool{}, session: session, clues: []string{facts.NameParent},
+		parser: lang.NewParser(pack.Vocabulary(pack.Session()), nil),
+	}
+	for _, f := range gone {
+		e.gone[f.identity().Plain()] = true
+		switch f.Kind {
+		case BoundSource:
+			e.paths[f.Path], e.clues = true, append(e.clues, strings.ToLower(f.Path))
+		case Rule:
+			e.clues = append(e.clues, "forbid", f.ID())
+		default:
+			e.words, e.clues = append(e.words, f.Text), append(e.clues, strings.ToLower(f.Text))
+		}
+	}
+	return e
+}
+
+// file returns a file's text less what is erased, or false if the file is to go.
+func (e *eraser) file(path, text string) (string, bool) {
+	switch name := filepath.Base(path); {
+	case filepath.Ext(name) == ".limn" || name == "pending":
+		return e.contract(text), true
+	case name == eventsFile:
+		return e.log(text), true
+	case name == notesFile || name == rootFile || filepath.Ext(name) != ".json":
+		return text, true
+	}
+	// What a hook has told a model, or has yet to record, is kept in its own spelling.
+	return text, !e.isIn(text) && !slices.ContainsFunc(slices.Collect(maps.Keys(e.gone)), func(f facts.Fact) bool { return strings.Contains(text, f.ID()) })
+}
+
+func (e *eraser) contract(text string) string {
+	f := lang.NewFile("", text)
+	var edits []lang.Edit
+	bound := map[string]bool{} // the names of erased sources
+	for n := 1; n <= f.Lines(); n++ {
+		span := f.Line(n)
+		line := f.Slice(span)
+		lower := strings.ToLower(line)
+		if len(bound) == 0 && !slices.ContainsFunc(e.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
+			continue
+		}
+		unit := e.parser.Line(f, n)
+		if unit == nil || unit.Faults != nil {
+			edits = append(edits, lang.Edit{Span: span, Text: e.scrub(line)})
+			continue
+		}
+		var kept []string
+		changed := false
+		for _, s := range unit.Body {
+			rest := e.statement(f, s, bound)
+			if changed = changed || rest != f.Slice(s.Span); rest != "" {
+				kept = append(kept, f.Slice(lang.Span{Start: span.Start, End: unit.Body[0].Start})+rest)
+			}
+		}
+		if kept == nil {
+			span.End = f.Line(n + 1).Start
+		}
+		if changed {
+			edits = append(edits, lang.Edit{Span: span, Text: strings.Join(kept, "\n")})
+		}
+	}
+	return f.Apply(edits)
+}
+
+// statement returns what is left of a statement, which may be nothing.
+func (e *eraser) statement(f *lang.File, s *lang.Statement, bound map[string]bool) string {
+	if e.isAboutErased(s, bound) {
+		return ""
+	}
+	var edits []lang.Edit
+	edit := func(at lang.Span, text string) {
+		edits = append(edits, lang.Edit{Span: lang.Span{Start: at.Start - s.Start, End: at.End - s.Start}, Text: text})
+	}
+	if a, ok := s.Action.(*lang.Remember); ok {
+		if list, ok := a.Value.(*lang.List); ok {
+			for _, item := range list.Items {
+				if e.gone[facts.Fact{Kind: facts.KindOfList(a.Name.Text), Text: spelling(item)}] {
+					edit(item.Extent(), facts.Literal(facts.Empty))
+				}
+			}
+		}
+	}
+	if _, binds := bindingIn(s); s.Reason != nil && !binds {
+		words, evidence := SplitReason(s.Reason.Value)
+		reason := e.scrub(s.Reason.Value)
+		if e.paths[evidence.Path] {
+			reason = strings.TrimSpace(e.scrub(words) + " " + erasedMark)
+		}
+		if reason != s.Reason.Value {
+			edit(s.Reason.Span, facts.Literal(reason))
+		}
+	}
+	return lang.NewFile("", f.Slice(s.Span)).Apply(edits)
+}
+
+func spelling(e lang.Expr) string {
+	if text, ok := e.(*lang.Text); ok {
+		return text.Value
+	}
+	return lang.ExprString(e)
+}
+
+// isAboutErased reports whether a statement records, withdraws or uses what is erased. It keeps bound up to date.
+func (e *eraser) isAboutErased(s *lang.Statement, bound map[string]bool) bool {
+	switch a := s.Action.(type) {
+	case *lang.Change:
+		if a.List.Text == facts.NameDroppedRules {
+			return slices.Contains(e.clues, spelling(a.Item))
+		}
+		if e.gone[facts.Fact{Kind: facts.KindOfList(a.List.Text), Text: spelling(a.Item)}] {
+			return true
+		}
+	case *lang.Rule:
+		if facts.Subjects(s) != nil {
+			text, _ := facts.RuleText(s, func(string) *runtime.Symbol { return nil })
+			return e.gone[facts.Fact{Kind: Rule, Text: text}]
+		}
+	case *lang.Remember:
+		name := a.Name.Text
+		delete(bound, name)
+		if binding, ok := bindingIn(s); ok && e.paths[binding.Path] {
+			bound[name], e.pins = true, append(e.pins, binding.Pin)
+			return true
+		}
+		isErased := func(kind Kind) bool { return e.gone[facts.Fact{Kind: kind, Text: name}] }
+		if a.Descriptor == "decision" && slices.ContainsFunc([]Kind{Decision, OpenDecision, DeferredDecision}, isErased) {
+			bound[name] = true
+			return true
+		}
+		if name == facts.NameResume && e.gone[facts.Fact{Kind: ResumeState, Text: spelling(a.Value)}] || name == facts.NameParent && spelling(a.Value) == e.session {
+			return true
+		}
+	}
+	uses := false
+	visitor := lang.Visitor{Name: func(name lang.Name, _ bool) { uses = uses || bound[name.Text] }}
+	visitor.Walk(unitOf(s))
+	return uses
+}
+
+func (e *eraser) log(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		var event Event
+		if json.Unmarshal([]byte(line), &event) != nil {
+			kept.WriteString(e.scrub(line))
+			continue
+		}
+		summary := event.Payload.Summary
+		switch {
+		case event.Type == eventDecision && !e.gone[facts.Fact{Kind: Decision, Text: summary}]:
+		case event.Type == eventDecision:
+			event.Payload.Summary = erasedMark
+		case event.Type == eventInherited && e.session != "" && strings.HasSuffix(summary, " "+e.session):
+			event.Payload.Summary = strings.TrimSuffix(summary, e.session) + erasedMark
+		}
+		if encoded, err := json.Marshal(event); err == nil && event.Payload.Summary != summary {
+			line = string(encoded) + "\n"
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
+// scrub replaces the erased words wherever they stand whole.
+func (e *eraser) scrub(text string) string {
+	for _, words := range e.words {
+		for at := indexWhole(text, words, 0); at >= 0; at = indexWhole(text, words, at+len(erasedMark)) {
+			text = text[:at] + erasedMark + text[at+len(words):]
+		}
+	}
+	return text
+}
+
+// isIn reports whether a text has any of the erased words, as they are or as JSON spells them.
+func (e *eraser) isIn(text string) bool {
+	return slices.ContainsFunc(e.words, func(words string) bool {
+		encoded, _ := json.Marshal(words) // a string always encodes
+		return indexWhole(text, words, 0) >= 0 || indexWhole(text, string(encoded[1:len(encoded)-1]), 0) >= 0
+	})
+}
+
+// indexWhole finds words, from an offset on, that are not part of a longer word.
+func indexWhole(text, words string, from int) int {
+	inWord := func(r rune) bool {
+		return r < unicode.MaxLatin1 && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-')
+	}
+	for words != "" {
+		at := strings.Index(text[from:], words)
+		if at < 0 {
+			break
+		}
+		at += from
+		before, _ := utf8.DecodeLastRuneInString(text[:at])
+		after, _ := utf8.DecodeRuneInString(text[at+len(words):])
+		if !inWord(before) && !inWord(after) {
+			return at
+		}
+		from = at + 1
+	}
+	return -1
+}
