@@ -110,10 +110,8 @@ remember a claim called cause with "a lemur index is missing"
 remember a string called resume-state with "halfway through the tapir migration"
 add "the quokka cache leaks" to findings
 add "use-walrus-2" to tracked-decisions because "narwhal is unmaintained"
-add "drop-the-gecko-table" to tracked-decisions
 add "who feeds the marmot?" to open-questions
 add "never mention the dodo" to session-corrections`, "apply", "--session-id", "First")
-	s.must("", "reverse", "drop-the-gecko-table", "--session-id", "second")
 	s.must(`remember a number called ticket with 7`, "apply", "--session-id", "second")
 	for word, want := range map[string]string{
 		"lemur": "claim", "tapir": "resume-state", "quokka": "list-item", "walrus": "decision", "narwhal": "decision", "marmot": "question", "dodo": "correction",
@@ -123,9 +121,6 @@ add "never mention the dodo" to session-corrections`, "apply", "--session-id", "
 			!strings.Contains(strings.Split(s.contract("First"), "\n")[hits[0].Line-1], word) {
 			t.Errorf("%s: want one %s, at its line in the first session, got %+v", word, want, hits)
 		}
-	}
-	if hits := s.recalled("gecko"); len(hits) != 0 {
-		t.Errorf("a withdrawn decision came back: %+v", hits)
 	}
 	if hit := s.recalled("okapi", "--session-id", "First")[0]; len(hit.Statements) != 1 {
 		t.Errorf("the session has the source, yet got %q", hit.Statements)
@@ -159,16 +154,77 @@ remember a source called lost with "the otter left" because "file:lost.md"`, "sa
 	}
 }
 
-func TestRecallPutsADecisionBeforeText(t *testing.T) {
+func TestRecallPutsAMatchingDecisionBeforeText(t *testing.T) {
 	s := newSandbox(t)
-	s.write("notes.md", "Diesel ferry engines are loud. The diesel ferry engines cost less.")
+	s.write("notes.md", "Diesel ferry engines are loud.\n\nThe diesel engines of the ferry cost less.\n\nPaint is cheap.")
 	s.must("", "bind", "notes", "notes.md")
-	for _, decision := range []string{"sell what burns diesel", "paint the ferry", "service the engines"} {
+	for _, decision := range []string{"sell the ferry that burns diesel", "paint the ferry", "service the ferry's engines"} {
 		s.must("", "decide", decision)
 	}
-	hits := s.recalled("diesel ferry engines", "--limit", "3")
-	if len(hits) != 3 || hits[0].Kind != "decision" || hits[1].Kind != "decision" || hits[2].Kind != "file" {
-		t.Errorf("want two decisions and then the file, got %+v", hits)
+	for query, want := range map[string]string{
+		"diesel ferry engines": "decision decision file",
+		"ferry":                "decision decision file", // though three decisions match
+		"cheap paint":          "file decision",
+		"paint prices":         "decision file",
+	} {
+		var kinds []string
+		for _, hit := range s.recalled(query, "--limit", "3") {
+			kinds = append(kinds, hit.Kind)
+		}
+		if strings.Join(kinds, " ") != want {
+			t.Errorf("%s: got %s, want %s", query, kinds, want)
+		}
+	}
+}
+
+func TestRecallKeepsWhatWasReversedOrAnswered(t *testing.T) {
+	s := newSandbox(t)
+	for _, command := range [][]string{
+		{"decide", "Use diesel.", "--because", "it is cheap", "--session-id", "monday"},
+		{"decide", "Use steam."},
+		{"ask", "who steers?"},
+		{"correct", "never mention the dodo"},
+		{"reverse", "Use diesel.", "--because", "Too noisy.", "--session-id", "tuesday"},
+		{"reverse", "Use steam.", "--because", "Too noisy."},
+		{"resolve", "who steers?", "--because", "the harbour pilot"},
+		{"lift", "never mention the dodo"},
+	} {
+		s.must("", command...)
+	}
+	wantText(t, "recall", s.must("", "recall", "diesel").stdout, "1. reversed decision, recorded in session monday", "because it is cheap", "It was reversed: Too noisy.\n")
+	wantText(t, "recall", s.must("", "recall", "harbour pilot").stdout, "1. answered question", "> who steers?", "It was answered: the harbour pilot.")
+	wantText(t, "the JSON", s.must("", "recall", "steam", "--json").stdout, `"withdrawn": true`, `"withdrawn_because": "Too noisy."`)
+	if noisy, lifted := s.recalled("noisy"), s.recalled("dodo"); len(noisy) != 2 || len(lifted) != 0 {
+		t.Errorf("want both noisy decisions and no lifted correction, got %+v and %+v", noisy, lifted)
+	}
+	s.must("", "decide", "Use diesel.")
+	if hits := s.recalled("diesel"); len(hits) != 1 || hits[0].Note != "" {
+		t.Errorf("a decision that was made again is %+v", hits)
+	}
+}
+
+func TestRecallInAProjectTooLargeToCopy(t *testing.T) {
+	s := newSandbox(t)
+	s.write("notes.md", "The heron nests beside the weir.")
+	s.write("other.md", "The otter left.")
+	s.must("", "bind", "notes", "other.md", "--session-id", "first")
+	s.must("", "bind", "notes", "notes.md")
+	var decisions strings.Builder
+	for n := range 400 {
+		fmt.Fprintf(&decisions, "add \"keep shelf %d bare\" to tracked-decisions\n", n)
+	}
+	s.must(decisions.String(), "apply", "--session-id", "first")
+	s.must("", "ask", "why?", "--session-id", "second")
+	if strings.Contains(s.contract("second"), "shelf") {
+		t.Fatal("the contract copies what it inherits")
+	}
+	heron, otter := s.recalled("heron")[0], s.recalled("otter")[0]
+	if !strings.HasSuffix(heron.Statements[len(heron.Statements)-1], " notes") || len(otter.Statements) != 2 || !strings.HasSuffix(otter.Statements[1], "notes-2") {
+		t.Errorf("got %q and %q", heron.Statements, otter.Statements)
+	}
+	for _, session := range []string{"second", "third"} {
+		s.citeHit(session, otter)
+		s.citeHit(session, heron)
 	}
 }
 

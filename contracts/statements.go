@@ -80,3 +80,6 @@ func RuleStatement(condition, reason string) (string, error) {
 	}
 	return f.Slice(unit.Body[0].Span) + facts.Because(reason), nil
 }
+
+// IsStandardName reports whether any contract may use a name for its own ends, so that a new source should not take it.
+func IsStandardName(name string) bool { return facts.IsStandardName(name) || facts.IsEveryday(name) }

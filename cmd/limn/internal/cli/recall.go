@@ -15,8 +15,8 @@ func (a *app) recallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "recall WORDS...",
 		Short: "Find what earlier sessions read and recorded, ready to cite",
-		Long: `Rank the passages of this project's contracts and snapshots, even those of files
-that are gone. A passage of a source comes with statements that "limn apply" accepts.
+		Long: `Search this project's decisions, also reversed ones, and the files it has bound, also
+those that are gone. A passage of a source comes with statements that "limn apply" accepts.
 The exit code is 1 if nothing is on record.`,
 		Example:           `  limn recall "how long are events kept"`,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -84,7 +84,7 @@ func (run action[In]) guarded(ctx context.Context, root string, in In) (text str
 	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	// A workspace reads each file once, and files change between calls.
-	w, err := contracts.NewWorkspace(root, "")
+	w, err := contracts.SessionWorkspace(root, "", in.sessionID())
 	if err != nil {
 		return "", ownFault(err)
 	}

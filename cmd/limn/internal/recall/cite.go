@@ -10,6 +10,7 @@ import (
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 	"github.com/limn-lang/limn/runtime/cite"
 )
@@ -24,34 +25,30 @@ type meaning struct{ path, text string }
 type citer struct {
 	workspace *contracts.Workspace
 	sessions  []map[string]meaning  // the names of each session that might use them
-	given     map[string]meaning    // the names that earlier hits introduce
+	given     map[string]meaning    // the project's names, and those that earlier hits introduce
 	pins      []map[string][]string // for each session, those of each path, oldest first
 }
 
-func newCiter(ctx context.Context, w *contracts.Workspace, id string) (*citer, error) {
-	c := &citer{workspace: w, given: map[string]meaning{}}
+func newCiter(ctx context.Context, w *contracts.Workspace, id string, live []contracts.Fact) (*citer, error) {
+	inherited := map[string]meaning{}
+	for _, f := range live {
+		if f.Kind == contracts.BoundSource {
+			inherited[f.Text] = meaning{path: f.Path}
+		} else if _, taken := inherited[f.Text]; !taken && lang.IsName(f.Text) {
+			inherited[f.Text] = meaning{} // a decision may be kept under a name
+		}
+	}
+	c := &citer{workspace: w, given: maps.Clone(inherited)}
 	existing, err := w.Open(ctx, id)
 	if err == nil {
 		c.addSession(existing)
 	} else if id != "" && !errors.Is(err, contracts.ErrNoContract) {
 		return nil, err
 	}
-	if err == nil && id != "" {
-		return c, nil
+	if err != nil || id == "" {
+		c.sessions, c.pins = append(c.sessions, inherited), append(c.pins, nil)
 	}
-	legacy, err := w.Carried(ctx, contracts.NewSessionID())
-	names, pins := map[string]meaning{}, map[string][]string{}
-	for _, item := range legacy.Items {
-		if item.List == "" {
-			names[item.Text] = meaning{}
-		}
-	}
-	for _, source := range legacy.Sources {
-		names[source.Name] = meaning{path: source.Binding.Path}
-		pins[source.Binding.Path] = append(pins[source.Binding.Path], source.Binding.Pin)
-	}
-	c.sessions, c.pins = append(c.sessions, names), append(c.pins, pins)
-	return c, err
+	return c, nil
 }
 
 func (c *citer) addSession(contract *contracts.Contract) {
@@ -76,18 +73,22 @@ func (c *citer) addSession(contract *contracts.Contract) {
 
 // known returns a name, the wanted one if it can, that every session has for a source.
 func (c *citer) known(wanted string, source meaning) (string, bool) {
-	for _, name := range append([]string{wanted}, slices.Sorted(maps.Keys(c.sessions[0]))...) {
+	var common []string
+	for name := range c.sessions[0] {
 		if !slices.ContainsFunc(c.sessions, func(names map[string]meaning) bool { return names[name] != source }) {
-			return name, true
+			common = append(common, name)
 		}
 	}
-	return "", false
+	if common == nil || slices.Contains(common, wanted) {
+		return wanted, common != nil
+	}
+	return slices.Min(common), true
 }
 
 // introduce returns a name like wanted that stands for nothing else.
 func (c *citer) introduce(wanted string, source meaning) string {
 	clashes := func(name string) bool {
-		return isConventional(name) || slices.ContainsFunc(append(slices.Clip(c.sessions), c.given), func(names map[string]meaning) bool {
+		return contracts.IsStandardName(name) || slices.ContainsFunc(append(slices.Clip(c.sessions), c.given), func(names map[string]meaning) bool {
 			other, taken := names[name]
 			return taken && other != source
 		})
@@ -99,16 +100,6 @@ func (c *citer) introduce(wanted string, source meaning) string {
 	}
 	c.given[name] = source
 	return name
-}
-
-// isConventional reports whether a contract may be expected to use a name for its own ends.
-func isConventional(name string) bool {
-	switch name {
-	case "source-state", "claim-basis", "resume-state", "limn-parent", "limn-project", "session-id", "decision-count", "today",
-		"tracked-decisions", "inherited-decisions", "open-questions", "unresolved-questions", "questions", "session-corrections", "active-corrections":
-		return true
-	}
-	return false
 }
 
 // quotable returns the longest part of a passage that can be copied from a terminal into a `cite`.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/runtime"
@@ -25,7 +26,7 @@ type records struct {
 	contracts, snapshots int
 	skipped              []string
 
-	live          map[itemKey]*document
+	byFact        map[itemKey]*document
 	pasted, notes []*document
 	versions      map[string][]string // the pins of each path, newest first
 	seen          map[[2]string]bool  // kinds and texts
@@ -38,17 +39,23 @@ type itemKey struct {
 
 // gather orders the documents by how much they are worth, and then newest
 // first, because of equal passages only the first is returned.
-func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
-	r := &records{skipped: []string{}, live: map[itemKey]*document{}, versions: map[string][]string{}, seen: map[[2]string]bool{}}
-	legacy, err := w.Carried(ctx, contracts.NewSessionID())
-	if err != nil {
-		return nil, err
+func gather(ctx context.Context, w *contracts.Workspace, record *contracts.Record) (*records, error) {
+	r := &records{
+		skipped:  append([]string{}, record.Notices...),
+		byFact:   map[itemKey]*document{},
+		versions: map[string][]string{},
+		seen:     map[[2]string]bool{},
 	}
-	for _, item := range slices.Backward(legacy.Items) {
-		hit := Hit{Kind: string(item.Kind), Text: contracts.MaskCredentials(item.Text), Reason: contracts.MaskCredentials(item.Reason), SessionID: item.From}
-		d := &document{text: cite.NewSource(hit.Text + "\n" + hit.Reason), hit: hit}
-		r.live[itemKey{item.Kind, item.Text}] = d
-		r.facts = append(r.facts, d)
+	for _, f := range slices.Backward(record.Facts) {
+		if f.Kind != contracts.BoundSource && f.Kind != contracts.ResumeState {
+			r.addFact(f, false)
+		}
+	}
+	// What was rejected or answered need not be raised again, but a lifted correction must not be obeyed.
+	for _, f := range slices.Backward(record.Withdrawn) {
+		if f.Kind != contracts.Correction && f.Kind != contracts.Rule {
+			r.addFact(f, true)
+		}
 	}
 	pins, err := w.Pinned(ctx)
 	if err != nil {
@@ -59,19 +66,15 @@ func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
 			r.snapshots++
 		}
 	}
-	entries, err := w.List(ctx, false)
+	err = w.EachContract(ctx, func(id string, c *contracts.Contract, problem error) {
+		if problem != nil {
+			r.skipped = append(r.skipped, fmt.Sprintf("session %s: %v", id, problem))
+		} else {
+			r.addContract(c)
+		}
+	})
 	if err != nil {
 		return nil, err
-	}
-	for _, entry := range entries {
-		c, err := w.Open(ctx, entry.SessionID)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
-			r.skipped = append(r.skipped, fmt.Sprintf("session %s: %v", entry.SessionID, err))
-			continue
-		}
-		r.addContract(c)
 	}
 	for _, pin := range pins {
 		if !slices.Contains(r.versions[pin.Path], pin.Pin) {
@@ -80,6 +83,21 @@ func gather(ctx context.Context, w *contracts.Workspace) (*records, error) {
 	}
 	r.texts = slices.Concat(r.texts, r.pasted, r.notes)
 	return r, nil
+}
+
+func (r *records) addFact(f contracts.Fact, withdrawn bool) {
+	hit := Hit{Kind: string(f.Kind), Text: f.Text, Reason: f.Reason, ID: f.ID(), SessionID: f.Session, Withdrawn: withdrawn, Because: f.Because}
+	if f.Shared {
+		hit.Path, hit.Line = contracts.SharedFile, f.Line
+	}
+	if f.Evidence != (contracts.Evidence{}) {
+		hit.Evidence = &Evidence{f.Evidence.Path, f.Evidence.Quote}
+	}
+	// The word between them keeps the parts one sentence, and is not searched for.
+	parts := slices.DeleteFunc([]string{f.Text, f.Reason, f.Because, f.Evidence.Quote}, func(part string) bool { return part == "" })
+	d := &document{text: cite.NewSource(strings.Join(parts, " because ")), hit: hit}
+	r.byFact[itemKey{f.Kind, f.Text}] = d
+	r.facts = append(r.facts, d)
 }
 
 func (r *records) addFile(pin contracts.Pinned, text *cite.Source) (added bool) {
@@ -101,8 +119,8 @@ func (r *records) addContract(c *contracts.Contract) {
 		}
 	}
 	for _, item := range c.Items {
-		// The index says what is live, and the contract that recorded it says where.
-		if d := r.live[itemKey{item.Kind, item.Text}]; d != nil && item.From == "" && d.hit.Path == "" {
+		// The record has the facts, and the contract that recorded one says where.
+		if d := r.byFact[itemKey{item.Kind, item.Text}]; d != nil && item.From == "" && d.hit.Path == "" {
 			d.hit.SessionID, d.hit.Path, d.hit.Line = c.SessionID, c.File.Name, item.Line
 		}
 	}
@@ -125,8 +143,8 @@ func (r *records) addContract(c *contracts.Contract) {
 	for _, claim := range c.Claims() {
 		add(&r.notes, kindClaim, claim.Name, claim.Text, claim.Line)
 	}
-	if state := c.Text("resume-state"); state != "" {
-		add(&r.notes, kindResume, "", state, lineOf(c, c.Symbol("resume-state")))
+	if state := c.Text(kindResume); state != "" {
+		add(&r.notes, kindResume, "", state, lineOf(c, c.Symbol(kindResume)))
 	}
 	if len(c.Lists) == 0 {
 		return

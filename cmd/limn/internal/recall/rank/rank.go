@@ -17,6 +17,7 @@ import (
 type Hit struct {
 	Document, Start, End int
 	Score                float64
+	Share                float64 // of the query's terms that it has, up to 1
 }
 
 const (
@@ -65,7 +66,8 @@ func Passages(query string, documents []string, limit int) []Hit {
 			returned[text] = true
 		}
 		first, last := s.sentences[c.first], s.sentences[c.last]
-		if hits = append(hits, Hit{first.document, first.start, last.end, c.score}); len(hits) == limit {
+		hits = append(hits, Hit{first.document, first.start, last.end, c.score, float64(c.terms) / float64(len(q.terms))})
+		if len(hits) == limit {
 			break
 		}
 	}
@@ -129,6 +131,7 @@ func (s *search) read(document int, text string) {
 type candidate struct {
 	first, last int
 	score       float64
+	terms       int
 }
 
 func (s *search) candidates() []candidate {
@@ -147,7 +150,7 @@ func (s *search) candidates() []candidate {
 			score, terms := scores.of(s.matches[head.firstMatch:tail.endMatch], tail.endWord-head.firstWord)
 			// A sentence that only repeats terms would make the passage longer, not better.
 			if terms >= needed && terms > shorter {
-				candidates = append(candidates, candidate{first, last, score})
+				candidates = append(candidates, candidate{first, last, score, terms})
 			}
 			shorter = terms
 		}
