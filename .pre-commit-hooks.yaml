@@ -1,3 +1,12 @@
+- id: limn-check
+  name: limn check
+  description: Check that documents and contracts are still true of the files.
+  entry: limn check
+  language: golang
+  # A change to a source can break a document that has not changed.
+  pass_filenames: false
+  always_run: true
+# These two check only the contracts that changed, and are kept for settings that name them.
 - id: limn-cite
   name: limn cite
   description: Check the quotations in changed contracts against their real sources.

@@ -85,6 +85,10 @@ func (w *Workspace) file(ctx context.Context, b runtime.Binding) boundFile {
 	if source.KindOf(file.err) != source.Missing || b.Given {
 		return file
 	}
+	if source.IsSparse(ctx, w.Root, b.Path) {
+		committed := w.fileAt(ctx, runtime.Binding{Path: "git:HEAD:" + b.Path})
+		return boundFile{b.Path, committed.text, committed.err}
+	}
 	if path, found := w.Locate(ctx, b); found && path != b.Path {
 		if moved := w.fileAt(ctx, runtime.Binding{Path: path}); moved.err == nil {
 			return moved

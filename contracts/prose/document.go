@@ -16,9 +16,10 @@ type document struct {
 	passages   []*passage
 	references []*reference
 
-	plan  bool   // it says what is to be done
-	dated bool   // it is a record of its day
-	stamp string // the commit that it says it describes
+	plan   bool   // it says what is to be done
+	dated  bool   // it is a record of its day
+	sample bool   // it is a template, a fixture or a log of changes, whose paths need not be those of today
+	stamp  string // the commit that it says it describes
 }
 
 // passage is a block as one line of text. Code keeps one backtick on each side, and a tab ends each cell.
@@ -236,9 +237,11 @@ func (d *document) classify() {
 	if i := slices.IndexFunc(d.passages, func(p *passage) bool { return p.Level == 1 }); i >= 0 {
 		title = d.passages[i].text
 	}
-	d.plan = hasWord(d.path, "plan", "plans", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "roadmap", "todo", "tickets", "tasks") ||
+	d.plan = hasWord(d.path, "plan", "plans", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "roadmap", "todo", "tasks") ||
 		hasWord(title, "plan", "proposal", "rfc", "roadmap")
-	d.dated = hasDate(d.path) || hasWord(path.Base(d.path), "changelog", "changes", "history", "news") || hasWord(path.Dir(d.path), "adr", "adrs")
+	isLog := slices.Contains([]string{"changelog md", "changes md", "history md", "news md", "release notes md"}, strings.Join(words(path.Base(d.path)), " "))
+	d.dated = hasDate(d.path) || isLog || hasWord(path.Dir(d.path), "adr", "adrs")
+	d.sample = isLog || hasWord(d.path, "template", "templates", "fixtures", "testdata")
 	for line := range strings.Lines(d.Text[:min(len(d.Text), headerLength)]) {
 		key, value, _ := strings.Cut(strings.ToLower(line), ":")
 		value, _, _ = strings.Cut(strings.TrimLeft(value, " *_`\"'["), " ")

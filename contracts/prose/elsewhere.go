@@ -15,8 +15,11 @@ func (j *judge) surveyReferences() {
 			continue
 		}
 		exists := j.exists(r)
-		if !exists && r.ranges == nil && r.isExcused() {
+		if !exists && r.ranges == nil && r.isExcused() && (r.cues() | r.in.inheritedCues()).has(making|produced|absent) {
 			j.unbuilt[path.Base(r.path)] = true
+		}
+		if !exists && r.ranges != nil && !strings.Contains(r.path, "/") {
+			j.strays++
 		}
 		r.foreign = !exists && j.isForeign(r)
 		if r.foreign {
@@ -31,6 +34,11 @@ func (j *judge) surveyReferences() {
 			}
 		}
 	}
+}
+
+// citesDependencies reports whether a bare name with a line may well be that of a library's file.
+func (j *judge) citesDependencies() bool {
+	return j.strays > 1 || len(j.foreign) > 0 || j.plan || j.dated
 }
 
 func (j *judge) exists(r *reference) bool {
@@ -60,14 +68,18 @@ func (j *judge) isForeign(r *reference) bool {
 // noteProject remembers the first folder of a foreign path, which is often its repository's name.
 func (j *judge) noteProject(r *reference) {
 	first, rest, _ := strings.Cut(r.path, "/")
-	if strings.Contains(rest, "/") && j.tree.list().byBase[first] == nil && r.host == "" {
-		j.projects[strings.ToLower(first)] = true
+	switch {
+	case !strings.Contains(rest, "/") || j.tree.list().byBase[first] != nil || r.host != "":
+	case j.tree.has(rest): // it may be this one's, in a clone that is named otherwise
+		j.projects[strings.ToLower(first)]--
+	default:
+		j.projects[strings.ToLower(first)]++
 	}
 }
 
 // isElsewhere reports whether r stands among references to another repository, which may have files of the same names.
 func (j *judge) isElsewhere(r *reference) bool {
-	if !strings.Contains(r.path, "/") && j.foreign[r.path] {
+	if j.sample || !strings.Contains(r.path, "/") && j.foreign[r.path] {
 		return true
 	}
 	const enough = 3
@@ -84,9 +96,12 @@ func (j *judge) isElsewhere(r *reference) bool {
 	return r.in.lead != nil && j.namesProject(r.in.lead)
 }
 
+// isMixed reports whether a section has enough paths of another repository to cast a doubt on the rest.
+func (s *section) isMixed() bool { return s.foreign > 1 }
+
 func (j *judge) namesProject(p *passage) bool {
 	return p.lastCues().has(outside) || slices.ContainsFunc(strings.Fields(strings.ToLower(p.text)), func(word string) bool {
-		return j.projects[strings.Trim(word, "`():,.")]
+		return j.projects[strings.Trim(word, "`():,.")] > 0
 	})
 }
 

@@ -55,7 +55,7 @@ func findExcerpts(j *judge) []*claim {
 // attribute finds the file that a fence is said to be from: in its first line, its info string or the text above it.
 func (j *judge) attribute(fence *passage) *excerpt {
 	first := fence.Runs[0]
-	if comment := strings.TrimLeft(first.Text, " \t/#-*<!;"); len(comment) < len(strings.TrimSpace(first.Text))-1 {
+	if comment := strings.TrimLeft(first.Text, " \t/#-*<!;"); strings.TrimSpace(strings.TrimSuffix(first.Text, comment)) != "" {
 		if r := j.referenceIn(fence, comment, first.End-len(comment)); r != nil && len(words(r.in.text[r.at.end:])) <= 4 && r.in.isFileLabel() {
 			j.references = append(j.references, r)
 			return &excerpt{fence: fence, from: r, direct: true}
@@ -80,7 +80,7 @@ func (j *judge) attribute(fence *passage) *excerpt {
 		return nil
 	}
 	if r := fence.subject(); r != nil {
-		return &excerpt{fence: fence, from: r}
+		return &excerpt{fence: fence, from: r, direct: r.ranges != nil && r.in == above.previous}
 	}
 	return nil
 }
@@ -102,6 +102,9 @@ func (j *judge) referenceIn(fence *passage, line string, offset int) *reference 
 func (e *excerpt) fitsLanguage() bool {
 	tag, _, _ := strings.Cut(e.fence.Tag(), ":")
 	ending := strings.TrimPrefix(path.Ext(e.from.path), ".")
+	if languageOf(ending) == "shell" && e.from.ranges == nil && strings.Contains(e.fence.Text(), path.Base(e.from.path)) {
+		return false // it shows how to run the script
+	}
 	if tag == "" || tag == "text" || tag == "txt" || strings.Contains(tag, ".") {
 		return e.direct
 	}
@@ -115,13 +118,13 @@ func (j *judge) isProposed(e *excerpt) bool {
 	for _, line := range e.fence.Runs {
 		_, comment := cutComment(line.Text, "")
 		isDiff := strings.HasPrefix(line.Text, "+ ") || strings.HasPrefix(line.Text, "+\t")
-		if isDiff || strings.Contains(comment, "NEW") || hasWord(comment, "proposed", "existing") || isInstruction(comment) {
+		if isDiff || strings.Contains(comment, "NEW") || hasWord(comment, "proposed") || hasWord(comment, "existing") && strings.Contains(line.Text, "...") || isInstruction(comment) {
 			return true
 		}
 	}
 	above := e.fence.previous
 	lead := above.lastCues()
-	if above != nil && hasWord(above.text, "old", "before", "previously", "original", "was", "removed", "deleted", "pseudo") && len(above.text) < 80 {
+	if above != nil && len(above.text) < 80 && hasWord(above.text, "old", "before", "previously", "original", "was", "removed", "deleted", "pseudo") {
 		return true
 	}
 	if lead.has(present) && !lead.has(making|editing) {
@@ -195,7 +198,10 @@ func (e *excerpt) cut() {
 		if isDocstring {
 			continue
 		}
-		code, _ := cutComment(text, ending)
+		code, comment := cutComment(text, ending)
+		if code == "" && e.pieces != nil && strings.Contains(comment, "."+ending) && !strings.Contains(comment, path.Base(e.from.path)) {
+			return // what follows is from another file
+		}
 		code = strings.TrimSpace(code)
 		for part := range strings.SplitSeq(strings.ReplaceAll(code, "…", "..."), "...") {
 			found := tokens(strings.Trim(part, " {}()[],;:"))
@@ -259,7 +265,6 @@ func (f *file) isEncoded() bool { return path.Ext(f.path) == ".ipynb" || f.text.
 
 func (j *judge) wrongExcerpt(e *excerpt, f *file, missing []piece) *lang.Diagnostic {
 	hasLines := e.from.ranges != nil && e.direct
-	mostlyThere := 2*len(missing) <= len(e.pieces)
 	// A line with a word that the file lacks says more than one that may only be shortened.
 	invented := slices.IndexFunc(missing, func(p piece) bool {
 		return slices.ContainsFunc(p.tokens, func(token string) bool { return f.tokens().linesOf([]string{token}, 1) == nil })
@@ -267,14 +272,16 @@ func (j *judge) wrongExcerpt(e *excerpt, f *file, missing []piece) *lang.Diagnos
 	wrong := missing[max(invented, 0)]
 	line := e.counterpart(wrong, f)
 	switch {
-	case !mostlyThere && (!hasLines || languageOf(e.fence.Tag()) == "" || line == 0 && len(missing) == len(e.pieces)):
-		return nil
+	case !hasLines && 4*len(missing) > len(e.pieces) && (len(missing) > 1 || len(e.pieces) == 1 || line == 0):
+		return nil // an illustration
+	case 2*len(missing) > len(e.pieces) && (languageOf(e.fence.Tag()) == "" || line == 0 && len(missing) == len(e.pieces)):
+		return nil // an outline, or a formula
 	case invented < 0 && !slices.ContainsFunc(missing, func(p piece) bool { return !f.abridges(p) }):
 		return nil
 	}
 	finding := &lang.Diagnostic{
 		Rule: "wrong-excerpt", Span: wrong.at, Message: "this line is not in " + f.path,
-		Severity: severity(hasLines && line > 0 && invented >= 0 && len(missing) <= 2 && !j.plan && e.fence.section.foreign == 0),
+		Severity: severity(hasLines && line > 0 && invented >= 0 && len(missing) == 1 && !j.plan && !e.fence.section.isMixed()),
 	}
 	if len(missing) > 1 {
 		finding.Message += fmt.Sprintf(", nor are %d more of the %d", len(missing)-1, len(e.pieces))
@@ -307,21 +314,28 @@ func (e *excerpt) counterpart(p piece, f *file) int {
 	return best
 }
 
-// abridges reports whether a piece is some lines of f with words left out, as a signature is without its types.
+// abridges reports whether a piece is a statement of f with words or brackets left out, as a signature is without its types.
 func (f *file) abridges(p piece) bool {
 	const longestStatement, mostTries = 12, 50
 	for _, n := range f.tokens().linesOf(p.tokens[:1], mostTries) {
-		wanted, skipped := p.tokens, 0
+		wanted, skipped, skippedWords := p.tokens, "", 0
 		for next := n; next < n+longestStatement && len(wanted) > 0; next++ {
 			for _, token := range tokens(f.line(next)) {
-				if len(wanted) > 0 && token == wanted[0] {
+				switch {
+				case len(wanted) > 0 && token == wanted[0]:
 					wanted = wanted[1:]
-				} else if len(wanted) > 0 && len(wanted) < len(p.tokens) && strings.ContainsFunc(token, isWordRune) {
-					skipped++
+				case len(wanted) == 0 || len(wanted) == len(p.tokens):
+				case strings.ContainsFunc(token, isWordRune):
+					skippedWords++
+				default:
+					skipped += token
 				}
 			}
+			if end := strings.TrimSpace(f.line(next)); strings.HasSuffix(end, ";") || strings.HasSuffix(end, ") {") || strings.HasSuffix(end, ">") {
+				break
+			}
 		}
-		if len(wanted) == 0 && skipped > 0 && skipped <= len(p.tokens) {
+		if len(wanted) == 0 && skippedWords <= len(p.tokens) && (skippedWords > 0 || strings.Trim(skipped, "()[]") == "") {
 			return true
 		}
 	}

@@ -13,9 +13,10 @@ import (
 // claim is a Claim, with the way to test it.
 type claim struct {
 	Claim
-	about *reference
-	test  func(*file) outcome // nil if it is enough that the file exists
-	lines *lineRange          // of a Line
+	about     *reference
+	test      func(*file) outcome // nil if it is enough that the file exists
+	tentative bool                // it is a claim only if it holds, or comes so close that it fails
+	lines     *lineRange          // of a Line
 }
 
 // outcome is how a claim fares in one state of the project.
@@ -35,7 +36,7 @@ func held() outcome      { return outcome{verdict: Held} }
 func unchecked() outcome { return outcome{verdict: Unchecked} }
 
 func failed(evidence string, explain func() *lang.Diagnostic) outcome {
-	return outcome{verdict: Failed, evidence: evidence, explain: explain}
+	return outcome{verdict: Failed, evidence: evidence, explain: sync.OnceValue(explain)}
 }
 
 func (o outcome) isMissing() bool { return o.path == "" }
@@ -51,13 +52,14 @@ type judge struct {
 
 	unbuilt  map[string]bool // base names of the files that the document says are yet to come, or gone
 	foreign  map[string]bool // and of those that it places in another repository
-	projects map[string]bool // the names of such repositories
+	strays   int             // how many bare names with lines fit no file
+	projects map[string]int  // the evidence that a word is the name of such a repository
 	hosts    map[string]bool // whether each hosted repository that it links to is this one
 }
 
 func newJudge(c *Checker, d *document) *judge {
 	j := &judge{Checker: c, document: d, hinted: map[string]bool{}}
-	j.unbuilt, j.foreign, j.projects, j.hosts = map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
+	j.unbuilt, j.foreign, j.projects, j.hosts = map[string]bool{}, map[string]bool{}, map[string]int{}, map[string]bool{}
 	j.written = sync.OnceValue(func() []string { return c.git.blame(d.path, d.Text) })
 	j.survey = sync.OnceFunc(j.surveyReferences)
 	return j
@@ -105,6 +107,10 @@ func (j *judge) judge(c *claim) {
 	if now.isMissing() && j.needNotExist(c.about) {
 		return
 	}
+	// History would make a claim of every phrase that a file once had.
+	if c.tentative && now.verdict == Failed && (now.isMissing() || now.explain() == nil) {
+		return
+	}
 	if now.verdict == Failed || c.lines != nil && now.file != nil {
 		then, named := j.whenWritten(c)
 		if then != nil {
@@ -149,6 +155,9 @@ func (j *judge) record(c *claim, o outcome, finding *lang.Diagnostic) {
 	c.Verdict, c.Path = o.verdict, o.path
 	if o.isMissing() {
 		c.Path = c.about.path
+	}
+	if c.tentative && o.verdict != Held && finding == nil {
+		return
 	}
 	if finding != nil {
 		c.Findings = append(c.Findings, *finding)

@@ -33,7 +33,7 @@ func findLines(j *judge) []*claim {
 		if r.ranges == nil || j.isHostedElsewhere(r) {
 			continue
 		}
-		r.anchorToNames()
+		r.anchorToNames(j.plan)
 		for i := range r.ranges {
 			c := &claim{Claim: Claim{Kind: Line, Span: r.place(), Text: r.in.slice(r.at)}, about: r, lines: &r.ranges[i]}
 			c.test = func(f *file) outcome { return j.testLines(c, f) }
@@ -43,12 +43,16 @@ func findLines(j *judge) []*claim {
 	return claims
 }
 
-func (r *reference) anchorToNames() {
+func (r *reference) anchorToNames(inPlan bool) {
 	stem := strings.Split(path.Base(r.path), ".")[0]
+	others := filesAmong(r.in.referencesIn(r.sentence()))
 	for _, m := range r.in.mentionsIn(r.sentence()) {
+		if r.tieTo(m) == loose && slices.ContainsFunc(others, func(other *reference) bool { return other.ranges != nil && other.tieTo(m) != loose }) {
+			continue
+		}
 		distinct := m.isCode && (m.isName || isCodeShaped(m.name)) || isCodeShaped(m.name)
 		r.anchors = append(r.anchors, anchor{
-			label: inCode(m.name), tied: r.tieTo(m) != loose, weak: !distinct || m.name == stem,
+			label: inCode(m.name), tied: r.tieTo(m) != loose, weak: !distinct || m.name == stem || r.inferred && (inPlan || !isCodeShaped(m.name)),
 			lines: func(f *file) []int { return f.linesWith(m.name) },
 		})
 		for _, word := range identifiers(m.text) {
@@ -104,7 +108,7 @@ func (j *judge) testLines(c *claim, f *file) outcome {
 			refuting = &r.anchors[i]
 		}
 	}
-	isAlone := len(slices.DeleteFunc(slices.Clone(r.in.referencesIn(r.sentence())), func(r *reference) bool { return !r.isFile() })) == 1
+	isAlone := len(filesAmong(r.in.referencesIn(r.sentence()))) == 1
 	if refuting == nil || len(r.ranges) > 1 || closest <= far || closestTied < 0 && (!isAlone || r.inferred || closest < veryFar) {
 		return unchecked()
 	}
@@ -121,20 +125,22 @@ func (j *judge) hasOtherAnchor(r *reference, f *file) bool {
 
 func (j *judge) pastEnd(c *claim, f *file) *lang.Diagnostic {
 	r := c.about
-	if r.inferred && !slices.ContainsFunc(r.anchors, func(a anchor) bool { return !a.weak && a.lines(f) != nil }) {
+	if r.inferred && !slices.ContainsFunc(r.anchors, func(a anchor) bool { return a.tied && !a.weak && a.lines(f) != nil }) {
 		return nil
 	}
+	beyond := c.lines.first
+	if beyond <= f.lineCount() {
+		beyond = c.lines.last
+	}
+	isRough := r.inferred || strings.Contains(c.Text, "~") || r.in.cuesIn(span{r.sentence().start, r.at.start}).has(absent)
 	finding := &lang.Diagnostic{
 		Rule: "line-past-end", Span: c.Span,
-		Severity: severity(c.lines.first > f.lineCount() && !r.inferred && r.in.section.foreign == 0),
-		Message:  fmt.Sprintf("%s has %s, so it has no line %d", f.path, phrase.Count(f.lineCount(), "line"), c.lines.last),
-	}
-	if c.lines.first > f.lineCount() {
-		finding.Message = fmt.Sprintf("%s has %s, so it has no line %d", f.path, phrase.Count(f.lineCount(), "line"), c.lines.first)
+		Severity: severity(c.lines.first > f.lineCount() && !isRough && !r.in.section.isMixed()),
+		Message:  fmt.Sprintf("%s has %s, so it has no line %d", f.path, phrase.Count(f.lineCount(), "line"), beyond),
 	}
 	for _, a := range r.anchors {
 		if lines := a.lines(f); !a.weak && lines != nil && finding.Hint == "" {
-			line := f.likeliestLine(lines)
+			line := f.likeliestLine(lines, *c.lines)
 			finding.Hint = fmt.Sprintf("%s is at line %d", a.label, line)
 			finding.Edits = c.lines.startAt(line, f)
 		}
@@ -146,7 +152,14 @@ func (j *judge) wrongLine(c *claim, f *file, a *anchor) *lang.Diagnostic {
 	if !a.tied && c.about.in.cuesIn(c.about.sentence()).has(making|editing|absent|hedged) {
 		return nil
 	}
-	line := f.likeliestLine(a.lines(f))
+	// The lines may have the name in another case, or as part of a longer one.
+	plain := strings.NewReplacer("_", "", "`", "")
+	for n := c.lines.first - near; n <= min(c.lines.last+near, f.lineCount()); n++ {
+		if strings.HasPrefix(a.label, "`") && strings.Contains(strings.ToLower(plain.Replace(f.line(n))), strings.ToLower(plain.Replace(a.label))) {
+			return nil
+		}
+	}
+	line := f.likeliestLine(a.lines(f), *c.lines)
 	return &lang.Diagnostic{
 		Rule: "wrong-line", Severity: lang.SeverityWarning, Span: c.Span,
 		Message: fmt.Sprintf("%s is at line %d of %s, not at %s", a.label, line, f.path, c.lines),
@@ -160,12 +173,14 @@ func (l lineRange) startAt(line int, f *file) []lang.Edit {
 	return l.moveTo(lineRange{first: line, last: min(line+l.last-l.first, f.lineCount())})
 }
 
-// likeliestLine returns the one of some lines that looks like a definition, or else the first.
-func (f *file) likeliestLine(lines []int) int {
+// likeliestLine returns the one of some lines that looks like a definition, or else the nearest to a range.
+func (f *file) likeliestLine(lines []int, from lineRange) int {
 	for _, n := range lines {
-		if hasWord(strings.Split(f.line(n), "(")[0], "func", "fn", "def", "function", "class", "struct", "type", "interface", "enum") && f.bodyEnd(n) > n {
+		head, _, _ := strings.Cut(f.line(n), "(")
+		if hasWord(head, "func", "fn", "def", "function", "class", "struct", "type", "interface", "enum") && f.bodyEnd(n) > n {
 			return n
 		}
 	}
-	return lines[0]
+	_, nearest := f.distance(lines, from)
+	return nearest
 }

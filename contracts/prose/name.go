@@ -74,7 +74,7 @@ func (p *passage) mentionsIn(s span) []mention {
 		} else if len(names) > 0 {
 			m.name = slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
 		}
-		if len(m.name) > 2 {
+		if len(m.name) > 2 && !strings.HasSuffix(strings.TrimSuffix(m.name, "__"), "_") {
 			found = append(found, m)
 		}
 	}
@@ -93,38 +93,39 @@ const (
 func kindsOfName() []string {
 	return []string{
 		"function", "method", "struct", "class", "type", "enum", "interface", "trait", "constant", "const", "variable", "field",
-		"helper", "hook", "component", "handler", "test", "macro", "property", "func", "fn", "def", "the", "a", "an",
+		"helper", "hook", "component", "handler", "test", "macro", "property", "func", "fn", "def", "array", "list", "map", "set", "the", "a", "an",
 	}
 }
 
 func (r *reference) tieTo(m mention) tie {
-	text := r.in.text
-	if m.at.end <= r.at.start {
-		gap := text[m.at.end:r.at.start]
-		switch {
-		case strings.ContainsAny(strings.Replace(gap, "()", "", 1), ",;)→+/") || !onlyWords(gap, append(kindsOfName(), "in", "at", "is", "defined", "declared", "lives", "see")...):
-			return loose
-		case hasWord(gap, "in", "at"):
-			return within
-		}
+	p := r.in
+	isCell := strings.HasSuffix("\t"+p.text[:m.at.start], "\t`") && strings.HasPrefix(p.text[m.at.end:], "`\t")
+	if p.Kind == markdown.Row && isCell && len(filesAmong(p.references)) == 1 {
 		return beside
 	}
-	if m.at.start < r.at.end {
+	before := m.at.end <= r.at.start
+	gap := span{r.at.end, m.at.start}
+	if before {
+		gap = span{m.at.end, r.at.start}
+	}
+	if gap.start > gap.end || len(filesAmong(p.referencesIn(gap))) > 0 {
 		return loose
 	}
-	gap := text[r.at.end:m.at.start]
-	if r.in.Kind == markdown.Row {
-		gap = strings.TrimLeft(gap, "`\t0123456789-–, ")
+	text := strings.Replace(p.slice(gap), "()", "", 1)
+	if p.Kind == markdown.Row && !before {
+		text = strings.TrimLeft(text, "`\t0123456789-–, ")
+	}
+	links := []string{"defines", "exports", "declares"}
+	if before {
+		links = []string{"in", "at", "is", "defined", "declared", "lives", "see"}
 	}
 	switch {
-	case strings.ContainsAny(gap, ",;)→+/"):
+	case strings.ContainsAny(text, ",;)→+/") || !onlyWords(text, append(kindsOfName(), links...)...):
 		return loose
-	case hasWord(gap, "defines", "exports", "declares") && onlyWords(gap, append(kindsOfName(), "defines", "exports", "declares")...):
+	case hasWord(text, "in", "at", "defines", "exports", "declares"):
 		return within
-	case onlyWords(gap, kindsOfName()...):
-		return beside
 	}
-	return loose
+	return beside
 }
 
 // findNames returns the claims that a file has an identifier.
@@ -142,7 +143,8 @@ func findNames(j *judge) []*claim {
 		for _, m := range r.in.mentionsIn(r.sentence()) {
 			isOwnName := strings.EqualFold(strings.Split(path.Base(r.path), ".")[0], m.name)
 			looksLikeCode := isCodeShaped(m.name) || m.isCode && strings.HasSuffix(m.text, ")") || strings.HasPrefix(r.in.text[m.at.end:], "()")
-			if bond := r.tieTo(m); bond != loose && m.isName && looksLikeCode && !isOwnName {
+			bond := r.tieTo(m)
+			if (bond != loose || m.isCode && onlyFile(r.in.referencesIn(r.sentence())) == r) && m.isName && looksLikeCode && !isOwnName {
 				claims = append(claims, j.nameClaim(r, m, bond))
 			}
 		}
@@ -151,7 +153,7 @@ func findNames(j *judge) []*claim {
 }
 
 func (j *judge) nameClaim(r *reference, m mention, bond tie) *claim {
-	c := &claim{Claim: Claim{Kind: Name, Span: r.in.place(m.at), Text: m.text}, about: r}
+	c := &claim{Claim: Claim{Kind: Name, Span: r.in.place(m.at), Text: m.text}, about: r, tentative: bond == loose}
 	c.test = func(f *file) outcome {
 		if f.linesWith(m.name) != nil {
 			return held()
@@ -161,38 +163,61 @@ func (j *judge) nameClaim(r *reference, m mention, bond tie) *claim {
 	return c
 }
 
+// cuesAround returns the cues that are about a mention: those that open its clause, and those just after it and its reference.
+func (r *reference) cuesAround(m mention) cue {
+	const reach = 60
+	p, sentence := r.in, r.sentence()
+	start, end := min(m.at.start, r.at.start), min(max(m.at.end, r.at.end)+1, sentence.end)
+	found := p.cuesIn(firstWords(p.text, sentence)) | p.cuesIn(span{max(sentence.start, start-reach), end})
+	if p.Kind == markdown.Row {
+		return p.cellCues() | p.cuesIn(span{max(0, m.at.start-reach/3), m.at.start})
+	}
+	rest := strings.TrimLeft(p.text[end:sentence.end], "`) ")
+	if strings.HasPrefix(rest, "→") || strings.HasSuffix(strings.TrimRight(p.text[:m.at.start], "` "), "→") {
+		found |= editing
+	}
+	return found | p.cuesIn(firstWords(p.text, span{sentence.end - len(rest), sentence.end}))
+}
+
+// mayNotMean reports whether the document may not be saying that a name is in its file now.
+func (j *judge) mayNotMean(r *reference, m mention, bond tie) bool {
+	const doubts = making | editing | absent | hedged
+	p := r.in
+	inherited := p.inheritedCues()
+	switch {
+	case r.cuesAround(m).has(doubts), j.proposes(m.name), !m.isCode && !strings.HasPrefix(p.text[m.at.end:], "()"):
+		return true
+	case bond == loose && p.cuesIn(r.sentence()).has(doubts):
+		return true
+	case r.ranges != nil && bond != loose, inherited.has(present):
+		return false
+	}
+	return j.plan || inherited.has(doubts) || p.underProposal()
+}
+
 func (j *judge) missingName(c *claim, m mention, bond tie, f *file) *lang.Diagnostic {
 	r := c.about
-	const doubts = making | editing | absent | hedged
-	cues := r.cues() | r.in.cuesIn(span{max(r.sentence().start, m.at.start-16), m.at.start})
-	if r.ranges == nil {
-		cues |= r.in.cuesIn(r.sentence())
-		if inherited := r.in.inheritedCues(); !inherited.has(present) {
-			cues |= inherited
-		}
-	}
-	isPlain := !m.isCode && !strings.HasPrefix(r.in.text[m.at.end:], "()")
-	if cues.has(doubts) || isPlain || r.ranges == nil && (j.plan || r.in.underProposal()) || j.proposes(m.name) {
+	if j.mayNotMean(r, m, bond) || IsMarkdown(f.path) && bond != within {
 		return nil
 	}
-	if languageOf(strings.TrimPrefix(path.Ext(f.path), ".")) == "markdown" && bond != within {
+	like := f.nameLike(m.name)
+	if bond == loose && like == "" {
 		return nil
 	}
 	// A name that the project has elsewhere may only be mentioned in passing.
 	elsewhere := j.git.search(j.tree.commit, m.name)
-	if elsewhere != "" && bond != within && (r.ranges == nil || j.hasOtherAnchor(r, f)) {
+	if elsewhere != "" && (!isCodeShaped(m.name) || bond != within && (r.ranges == nil || bond == loose || j.hasOtherAnchor(r, f))) {
 		return nil
 	}
 	finding := &lang.Diagnostic{
-		Rule: "missing-name", Severity: lang.SeverityWarning, Span: c.Span,
-		Message: fmt.Sprintf("%s is not in %s", inCode(m.name), f.path),
+		Rule: "missing-name", Span: c.Span, Message: fmt.Sprintf("%s is not in %s", inCode(m.name), f.path),
+		Severity: severity(elsewhere == "" && bond != loose && !j.plan && r.ranges != nil && !r.in.section.isMixed()),
 	}
 	if elsewhere != "" {
 		finding.Hint = "it is at " + elsewhere
-	} else if like := f.nameLike(m.name); like != "" {
-		finding.Hint = fmt.Sprintf("did you mean %s, at line %d?", inCode(like), f.linesWith(like)[0])
+	} else if lines := f.linesWith(like); lines != nil {
+		finding.Hint = fmt.Sprintf("did you mean %s, at line %d?", inCode(like), lines[0])
 	}
-	finding.Severity = severity(elsewhere == "" && !j.plan && r.ranges != nil && r.in.section.foreign == 0)
 	return finding
 }
 

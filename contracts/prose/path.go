@@ -27,7 +27,7 @@ func (j *judge) needNotExist(r *reference) bool {
 	if r.command || isPattern(r.path) || j.isOutside(r) {
 		return true
 	}
-	if r.ranges != nil {
+	if r.ranges != nil || slices.ContainsFunc(r.in.references, func(other *reference) bool { return other.inferred && other.path == r.path }) {
 		return r.cues().has(absent) && r.in.cuesIn(r.justBefore()).has(absent) || j.isUnbuilt(r.path) && j.plan ||
 			r.in.cuesIn(r.sentence()).has(hedged) && hasWord(r.in.slice(r.justBefore()), "g", "like", "as", "example")
 	}
@@ -76,6 +76,13 @@ func (r *reference) opensEntry() bool {
 		onlyWords(strings.Trim(p.text[:r.at.start], "0123456789. "), "x", "file", "source", "location")
 }
 
+// isListed reports whether r stands as an entry of its own, as in "Modify: a.go", or among what is said to be there now.
+func (r *reference) isListed() bool {
+	label := strings.TrimRight(r.in.text[r.sentence().start:r.at.start], "` ")
+	return r.opensEntry() && !strings.HasPrefix(r.in.text, "[") || r.in.inheritedCues().has(present) ||
+		strings.HasSuffix(label, ":") && len(words(label)) <= 2 && r.isFile()
+}
+
 // cues returns the cues that are about r. In "path - description", those are only the first words of the description.
 func (r *reference) cues() cue {
 	p, sentence := r.in, r.sentence()
@@ -83,45 +90,29 @@ func (r *reference) cues() cue {
 		return p.cuesIn(sentence)
 	}
 	rest := strings.TrimLeft(p.text[r.at.end:sentence.end], "` ")
-	start := sentence.end - len(rest)
 	description := strings.TrimLeft(rest, "-–—:\t ")
 	switch {
 	case description == rest:
 		return p.cuesIn(sentence)
 	case p.Kind == markdown.Row:
-		var found cue
-		for cell := range strings.SplitSeq(rest, "\t") {
-			found |= p.cuesIn(firstWords(p.text, span{start, start + len(cell)}))
-			start += len(cell) + 1
-		}
-		return found
+		return p.cellCues()
 	}
 	found := p.cuesIn(firstWords(p.text, span{sentence.end - len(description), sentence.end}))
-	if hasWord(description, "deleted", "removed", "exist", "gone", "optional") || strings.Contains(description, "(new") {
+	if hasWord(description, "deleted", "removed", "exist", "gone", "optional") || strings.Contains(description, "(new") || strings.Contains(description, "(missing") {
 		found |= absent
 	}
 	return found
 }
 
-func firstWords(text string, s span) span {
-	for i, spaces := s.start, 0; i < s.end; i++ {
-		if text[i] == ' ' {
-			if spaces++; spaces == 2 {
-				return span{s.start, i}
-			}
-		}
-	}
-	return s
-}
-
 // isExcused reports whether the words around r say that its file is yet to come, gone, or only an example.
 func (r *reference) isExcused() bool {
-	const excuses = making | absent | hedged | outside
+	const excuses = making | produced | absent | hedged | outside
 	sentence := r.in.slice(r.sentence())
 	if strings.Contains(sentence, "→") && !r.opensEntry() || strings.Contains(sentence, "` -> ") || strings.Contains(sentence, "` → `") {
 		return true
 	}
 	_, quoted := spanAt(r.in.quotes, r.at.start)
+	quoted = quoted || strings.HasSuffix(r.in.text[:r.at.start], "'") || strings.HasSuffix(r.in.text[:r.at.start], "‘")
 	inherited := r.in.inheritedCues()
 	return quoted || r.cues().has(excuses) || !inherited.has(present) && (inherited.has(excuses) || r.in.underProposal())
 }
@@ -137,7 +128,7 @@ func (j *judge) isAsserted(r *reference) bool {
 	if r.linked || r.ranges != nil {
 		return true
 	}
-	return r.code && r.isFile() && strings.Contains(r.path, "/") && !j.plan && (r.opensEntry() || r.in.inheritedCues().has(present))
+	return r.code && r.isFile() && path.Dir(r.path) != "." && !j.plan && (r.opensEntry() || r.in.inheritedCues().has(present))
 }
 
 // missingPath returns the finding for a file that no tree has had, or nil if it may not be meant to be here.
@@ -150,9 +141,11 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 		return nil
 	case !r.linked && (!r.isFile() && !strings.HasSuffix(r.path, "/") || r.isFile() && !l.extensions[path.Ext(name)] && extension(name) != ""):
 		return nil
-	case isBare && (r.ranges == nil || j.foreign[name] || len(l.closed) > 0), l.hides(name):
+	case isBare && (r.ranges == nil || len(l.closed) > 0 || j.citesDependencies() && l.likeliestAnywhere(name) == ""), l.hides(name):
 		return nil
-	case !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name), isBare && j.seen(path.Base(name)):
+	case j.plan && r.ranges == nil && !r.linked && !r.isListed():
+		return nil
+	case j.sample, !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name):
 		return nil
 	}
 	exact := j.tree.exactPaths(name, path.Dir(j.path), r.linked)
@@ -162,10 +155,11 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 	}
 	finding := &lang.Diagnostic{Rule: ruleMissingPath, Span: r.place(), Message: inCode(r.path) + " does not exist"}
 	finding.Severity = severity(placed >= 0 && !isBare && j.isAsserted(r) && (r.linked || r.in.section.foreign == 0))
+	meant := l.likeliest(exact[max(placed, 0)])
 	if isBare {
-		finding.Message = "no file is called " + inCode(name)
+		finding.Message, meant = "no file is called "+inCode(name), l.likeliestAnywhere(name)
 	}
-	if meant := l.likeliest(exact[max(placed, 0)]); meant != "" {
+	if meant != "" {
 		finding.Hint = "did you mean " + inCode(meant) + "?"
 	}
 	return finding
@@ -183,17 +177,26 @@ func (l *listing) likeliest(name string) string {
 	if same := l.byBase[base]; len(same) == 1 && same[0] != name {
 		return same[0]
 	}
+	return l.closest(base, func(other string) bool { return other == folder+path.Base(other) })
+}
+
+func (l *listing) likeliestAnywhere(base string) string {
+	return l.closest(base, func(other string) bool { return path.Ext(other) == path.Ext(base) })
+}
+
+// closest returns the admitted path whose base name is a slip away from base, or starts the same.
+func (l *listing) closest(base string, admit func(string) bool) string {
+	const shortest = 4
 	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(name, path.Ext(name))) }
-	var neighbours []string
+	var names []string
 	for other, paths := range l.byBase {
-		if other != base && slices.Contains(paths, folder+other) {
-			neighbours = append(neighbours, other)
+		if other != base && slices.ContainsFunc(paths, admit) {
+			names = append(names, other)
 		}
 	}
-	slices.Sort(neighbours)
-	closest := lang.Closest(base, neighbours)
-	for _, other := range neighbours {
-		const shortest = 4
+	slices.Sort(names)
+	closest := lang.Closest(base, names)
+	for _, other := range names {
 		a, b := stem(base), stem(other)
 		if closest == "" && (a == b || min(len(a), len(b)) >= shortest && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))) {
 			closest = other
@@ -202,5 +205,5 @@ func (l *listing) likeliest(name string) string {
 	if closest == "" {
 		return ""
 	}
-	return folder + closest
+	return l.byBase[closest][slices.IndexFunc(l.byBase[closest], admit)]
 }

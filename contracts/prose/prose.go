@@ -86,11 +86,24 @@ func NewChecker(ctx context.Context, root string, options Options) (*Checker, er
 // Close ends the git process that the checker may have started.
 func (c *Checker) Close() { c.git.close() }
 
-// Files returns the project's own files, from the root and sorted: those that
-// are on disk, less submodules and what git ignores.
+// Files returns the project's own files, from the root and sorted, less submodules and what git ignores.
 func (c *Checker) Files() []string {
-	listed := c.git.workingFiles()
-	return slices.Sorted(slices.Values(listed.own))
+	return slices.Compact(slices.Sorted(slices.Values(c.git.workingFiles().own)))
+}
+
+// Excluded returns those of some files that the project does not want checked, by the git attribute -limn.
+func (c *Checker) Excluded(names []string) map[string]bool {
+	excluded := map[string]bool{}
+	if len(names) == 0 {
+		return excluded
+	}
+	output := c.git.ask(strings.Join(names, "\x00"), "check-attr", "-z", "--stdin", "limn")
+	for answer := range slices.Chunk(strings.Split(output, "\x00"), 3) {
+		if len(answer) == 3 && answer[2] == "unset" {
+			excluded[answer[0]] = true
+		}
+	}
+	return excluded
 }
 
 // IsMarkdown reports whether a file's name is that of a Markdown document.

@@ -48,7 +48,7 @@ func findQuotations(j *judge) []*claim {
 			if q.tie != loose {
 				q.from.anchors = append(q.from.anchors, anchor{label: "the quotation", tied: true, lines: q.linesIn})
 			}
-			c := &claim{Claim: Claim{Kind: Quotation, Span: p.place(q.at), Text: text}, about: q.from}
+			c := &claim{Claim: Claim{Kind: Quotation, Span: p.place(q.at), Text: text}, about: q.from, tentative: q.tie == loose}
 			c.test = func(f *file) outcome { return j.testQuotation(q, f) }
 			claims = append(claims, c)
 		}
@@ -91,7 +91,7 @@ func (p *passage) attribute(at span) *quotation {
 	}
 	if len(after) > 0 {
 		gap := p.text[at.end:after[0].at.start]
-		if onlyWords(gap, "in", "from", "at", "see", "per", "source") && !strings.ContainsAny(gap, ";→)") && (!strings.Contains(gap, ",") || isSaying(leadIn)) {
+		if onlyWords(gap, "in", "from", "at", "see", "per", "source", "section", "heading", "comment", "of") && !strings.ContainsAny(gap, ";→)") && (!strings.Contains(gap, ",") || isSaying(leadIn)) {
 			q.from, q.tie = after[0], beside
 			if isSaying(lastWords(leadIn, 4)) {
 				q.tie = within
@@ -108,15 +108,33 @@ func (p *passage) attribute(at span) *quotation {
 		case len(words(gap)) <= 6 && isSaying(lastWords(gap, 3)), len(words(gap)) <= 3 && hasWord(opening, "according", "per", "quoting"):
 			q.from, q.tie = last, within
 			return q
-		case len(words(gap)) == 0 && !strings.Contains(gap, ","), onlyWords(gap, "comment", "the", "a", "has", "with"):
+		case onlyWords(withoutAside(gap), "comment", "section", "heading") && !strings.Contains(gap, ","):
 			q.from, q.tie = last, beside
 			return q
 		}
 	}
-	if q.from = onlyFile(slices.Concat(before, after)); q.from == nil {
+	earlier := filesAmong(p.referencesIn(span{0, at.start}))
+	switch {
+	case len(before) == 0 && len(after) > 0:
+		q.from = after[0]
+	case len(earlier) > 0:
+		q.from = earlier[len(earlier)-1]
+	default:
+		q.from = p.subject()
+	}
+	if q.from == nil {
 		return nil
 	}
 	return q
+}
+
+// withoutAside drops the first parenthesis of text, as in `a.md` (Goals): "…".
+func withoutAside(text string) string {
+	before, rest, _ := strings.Cut(text, "(")
+	if _, after, closed := strings.Cut(rest, ")"); closed {
+		return before + after
+	}
+	return text
 }
 
 func filesAmong(references []*reference) []*reference {
@@ -212,7 +230,7 @@ func (j *judge) misquotation(q *quotation, f *file, verdict cite.Verdict) *lang.
 	nearest, isNear := verify.Nearest(f.text, q.wanted())
 	likeness := 0.0
 	if isNear {
-		likeness = sharedWords(text, nearest.Text)
+		likeness = likenessOf(words(text), words(nearest.Text))
 	}
 	cues := q.in.cuesIn(q.in.sentenceAt(q.at.start))
 	if q.in.Quoted && q.from.in != q.in {
@@ -224,7 +242,7 @@ func (j *judge) misquotation(q *quotation, f *file, verdict cite.Verdict) *lang.
 	}
 	finding := &lang.Diagnostic{
 		Rule: "misquotation", Span: q.in.place(q.at),
-		Severity: severity(q.tie == within && !isTemplate && !j.plan && !cues.has(making|editing) && q.in.section.foreign == 0),
+		Severity: severity(q.tie == within && !isTemplate && !j.plan && !cues.has(making|editing) && !q.in.section.isMixed()),
 		Message:  fmt.Sprintf("%q is not in %s", phrase.Brief(text), f.path),
 		Hint:     "nothing in the file is close to it",
 	}
@@ -244,21 +262,26 @@ func (j *judge) misquotation(q *quotation, f *file, verdict cite.Verdict) *lang.
 // isDoubtful reports whether words that are not in a file may never have been meant as its own.
 // The looser their tie to it, the more like a passage of it they must be.
 func (j *judge) isDoubtful(q *quotation, cues cue, likeness float64) bool {
-	const similar, verySimilar, long = 0.6, 0.75, 6
-	gap := q.in.cuesIn(span{max(q.in.sentenceAt(q.at.start).start, q.at.start-30), q.at.start})
-	if q.in.Quoted && q.from.in != q.in {
-		gap = cues
+	const similar, verySimilar, long = 0.6, 0.75, 4
+	leadIn := span{max(q.in.sentenceAt(q.at.start).start, q.at.start-30), q.at.start}
+	nearby := q.in.cuesIn(leadIn)
+	switch {
+	case q.in.Quoted && q.from.in != q.in:
+		nearby = cues
+	case q.tie == beside && strings.HasSuffix(strings.TrimRight(q.in.slice(leadIn), `"“`), "("), q.tie == beside && q.from.ranges != nil && q.from.at.start > q.at.end:
+		// An aside and a line number describe what is there, whatever the sentence goes on to do with it.
+		nearby, cues = nearby&(hedged|absent), 0
 	}
-	if gap.has(hedged|absent) || gap.has(making|editing) && q.tie != within || j.plan && cues.has(making|editing|hedged) {
+	isLong := len(words(q.text())) >= long || likeness == 1
+	switch {
+	case nearby.has(hedged | absent), nearby.has(making|editing) && q.tie != within, j.plan && cues.has(making|editing|hedged):
 		return true
-	}
-	switch q.tie {
-	case within:
+	case q.tie == within:
 		return false
-	case beside:
-		return likeness < similar || cues.has(making|editing) && likeness < verySimilar
+	case q.tie == beside:
+		return !isLong || likeness < similar || cues.has(making|editing) && likeness < verySimilar
 	}
-	return likeness < verySimilar || len(words(q.text())) < long || cues.has(making|editing|hedged|absent)
+	return !isLong || likeness <= verySimilar || cues.has(making|editing) || (j.plan || q.in.underProposal()) && !q.in.inheritedCues().has(present)
 }
 
 // isInOtherFile reports whether some other file that the same paragraph names has the quotation.
@@ -274,14 +297,20 @@ func (j *judge) isInOtherFile(q *quotation, f *file) bool {
 	})
 }
 
-// sharedWords returns the share of the longer text's words that the other has too.
-func sharedWords(a, b string) float64 {
-	first, second := words(a), words(b)
-	shared := 0
-	for _, word := range first {
+// likenessOf returns the share of the longer text's words that the other has too.
+// Two that differ only in one inner word are as alike as can be: one is a slip for the other.
+func likenessOf(first, second []string) float64 {
+	shared, inPlace := 0, 0
+	for i, word := range first {
 		if slices.Contains(second, word) {
 			shared++
 		}
+		if len(first) == len(second) && word == second[i] {
+			inPlace++
+		}
+	}
+	if last := len(first) - 1; inPlace == last && last > 1 && first[0] == second[0] && first[last] == second[last] {
+		return 1
 	}
 	return float64(shared) / float64(max(len(first), len(second), 1))
 }

@@ -111,7 +111,7 @@ func (p *passage) referenceAt(word span, inCode bool) *reference {
 		}
 	}
 	isFile := extension(r.path) != "" || r.ranges != nil && strings.HasSuffix(r.path, "file")
-	if !isFile && (!inCode || !strings.Contains(r.path, "/")) {
+	if !isFile && (!inCode || r.ranges != nil || !strings.Contains(r.path, "/")) {
 		return nil
 	}
 	return r

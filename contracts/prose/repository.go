@@ -42,6 +42,7 @@ func (r *repository) close() { r.blobs.Close() }
 // ask returns what git prints, whether or not it succeeds.
 func (r *repository) ask(input string, args ...string) string {
 	cmd := gitdir.Command(r.ctx, r.root, args...)
+	cmd.WaitDelay = 0 // on a busy machine it would cut the output short, and files would seem to be missing
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}
@@ -83,7 +84,7 @@ func (r *repository) listWorkingTree() *listing {
 			nested = append(nested, strings.TrimSuffix(name, "/"))
 		case entry[0] == 'S':
 			l.add(name)
-			l.sparse[name] = true
+			l.blobs[name], l.sparse = strings.Fields(about)[1], true
 		default:
 			l.own = append(l.own, name)
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // tokenText is code with what an excerpt may leave out or restyle taken away: line
-// breaks, commas, semicolons and quotation marks. One space stands around each token.
+// breaks, braces, commas, semicolons and quotation marks. One space stands around each token.
 type tokenText struct {
 	text   string
 	starts []int // the offset in text of each line of the file
@@ -37,7 +37,7 @@ func tokens(code string) []string {
 		if isWordRune(r) {
 			size = len(code) - len(strings.TrimLeftFunc(code, isWordRune))
 		}
-		if !unicode.IsSpace(r) && !strings.ContainsRune(",;'\"`\\“”‘’", r) {
+		if !unicode.IsSpace(r) && !strings.ContainsRune("{},;'\"`\\“”‘’", r) {
 			found = append(found, code[:size])
 		}
 		code = code[size:]

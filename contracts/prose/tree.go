@@ -27,15 +27,15 @@ type listing struct {
 	byBase     map[string][]string // files and folders
 	folders    map[string]bool
 	extensions map[string]bool
-	blobs      map[string]string // in a commit
-	sparse     map[string]bool   // files that a sparse checkout leaves out
-	closed     []string          // submodules whose files are not at hand
+	blobs      map[string]string // of the files that are not on disk: in a commit, or outside a sparse checkout
+	sparse     bool
+	closed     []string // submodules whose files are not at hand
 }
 
 func newListing() *listing {
 	return &listing{
 		byBase: map[string][]string{}, folders: map[string]bool{}, extensions: map[string]bool{},
-		blobs: map[string]string{}, sparse: map[string]bool{},
+		blobs: map[string]string{},
 	}
 }
 
@@ -90,10 +90,10 @@ func (t *tree) matches(name, folder string, linked bool) iter.Seq[string] {
 		}
 		l := t.list()
 		for _, candidate := range l.endingIn(name) {
-			if l.sparse[candidate] || !slices.Contains(exact, candidate) && t.has(candidate) {
-				if !yield(candidate) {
-					return
-				}
+			onDisk := t.has(candidate)
+			isNew := !onDisk || !slices.Contains(exact, candidate)
+			if isNew && (onDisk || l.blobs[candidate] != "" || l.sparse && l.folders[candidate]) && !yield(candidate) {
+				return
 			}
 		}
 	}
@@ -151,7 +151,7 @@ func isInHome(name string) bool {
 
 // open returns a file's text, or nil if it is a folder or may not or cannot be read.
 func (t *tree) open(name string) *file {
-	if t.commit == "" {
+	if t.commit == "" && t.has(name) {
 		return t.files.get(name, func() *file {
 			text, err := source.ReadWithin(t.git.ctx, t.git.root, "./"+name)
 			if err != nil {

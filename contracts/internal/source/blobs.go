@@ -91,3 +91,9 @@ func (b *Blobs) Close() {
 	defer b.mu.Unlock()
 	b.stop()
 }
+
+// IsSparse reports whether a file is one that a sparse checkout leaves off the disk.
+func IsSparse(ctx context.Context, root, name string) bool {
+	output, _ := gitdir.Command(ctx, root, "ls-files", "-t", "-z", "--", name).Output() // it is empty outside a repository
+	return string(output) == "S "+name+"\x00"
+}

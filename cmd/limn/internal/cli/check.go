@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -68,28 +68,24 @@ func documentsIn(paths []string, w *contracts.Workspace, claims *prose.Checker) 
 	if len(paths) == 0 {
 		paths = []string{fromHere(w.Root)}
 	}
-	var listed, given []string
+	listed := sync.OnceValue(claims.Files)
+	var given []string
 	for _, folder := range paths {
-		if !isFolder(folder) {
+		prefix := strings.TrimPrefix(nameFromRoot(w, folder)+"/", "./")
+		var below []string
+		if isFolder(folder) {
+			below = slices.DeleteFunc(slices.Clone(listed()), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+		}
+		if len(below) == 0 {
 			given = append(given, folder)
 			continue
 		}
-		if listed == nil {
-			listed = claims.Files()
-		}
-		prefix := strings.TrimPrefix(nameFromRoot(w, folder)+"/", "./")
-		first, _ := slices.BinarySearch(listed, prefix)
-		below := listed[first:]
-		if len(below) == 0 || !strings.HasPrefix(below[0], prefix) {
-			given = append(given, folder)
-		}
-		for ; len(below) > 0 && strings.HasPrefix(below[0], prefix); below = below[1:] {
-			if !isChecked(below[0]) || slices.Contains(strings.Split(path.Dir(below[0]), "/"), "node_modules") {
-				continue
-			}
-			name := filepath.Join(folder, strings.TrimPrefix(below[0], prefix))
-			if info, err := os.Lstat(name); err == nil && info.Mode().IsRegular() {
-				given = append(given, name)
+		below = slices.DeleteFunc(below, func(name string) bool { return !isChecked(name) || strings.Contains("/"+name, "/node_modules/") })
+		excluded := claims.Excluded(below)
+		for _, name := range below {
+			path := filepath.Join(folder, strings.TrimPrefix(name, prefix))
+			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && !excluded[name] {
+				given = append(given, path)
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	replyRefused = "the `limn` block of your reply, and recorded none of it. This message is from limn, not from the user."
+	replyRefused = "the `limn` block of your reply, and recorded none of it. " + notFromUser
 	replyWayOut  = "Reply again. Either correct the block and send all of it once more, changing your claim to match the source; " +
 		"or leave the failed line out, send the rest, and tell the user that the claim is inferred. " +
 		"If the block was only an example, tag it `liminate`."
@@ -47,6 +47,7 @@ func (e event) judgeReply(ctx context.Context, p *progress) []message {
 	}
 
 	v := e.judgeBlocks(ctx, p, reply.blocks)
+	e.judgeProse(ctx, p, reply, &v)
 
 	if reply.blocks != nil || v.objections != nil {
 		p.Key = e.turnKey()

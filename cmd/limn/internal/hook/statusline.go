@@ -36,7 +36,7 @@ type statusInput struct {
 }
 
 // StatusLine makes Claude Code's status line from its JSON. It leaves out what
-// it cannot find out, and creates nothing.
+// it cannot find out, and creates no store.
 func StatusLine(stdin io.Reader, root string) string {
 	payload, _ := receive(stdin)
 	in := host.Unmarshal[statusInput](payload)
@@ -67,8 +67,13 @@ func contractSegments(root, dir, id string) []string {
 	if err != nil || id == "" {
 		return []string{none}
 	}
-	if _, err := w.Path(id); err != nil {
+	path, err := w.Path(id)
+	if err != nil {
 		return []string{none}
+	}
+	claims := ""
+	if _, err := os.Stat(filepath.Dir(path)); err == nil {
+		claims = heldClaims(w, id)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), statusWait)
 	defer cancel()
@@ -76,11 +81,22 @@ func contractSegments(root, dir, id string) []string {
 	name := "contract: " + id[:min(len(id), 8)]
 	switch {
 	case errors.Is(err, contracts.ErrNoContract):
-		return []string{none}
+		return []string{none, claims}
 	case err != nil:
-		return []string{name, "cites: ?"}
+		return []string{name, "cites: ?", claims}
 	}
-	return []string{name, citationCounts(contract)}
+	return []string{name, citationCounts(contract), claims}
+}
+
+// heldClaims counts what the session's replies have said about files that proved true.
+func heldClaims(w *contracts.Workspace, id string) string {
+	e := event{workspace: w}
+	e.Session = id
+	var count claimCount
+	if e.load(claimsFile, &count); count.Held == 0 {
+		return ""
+	}
+	return fmt.Sprintf("claims: %d held", count.Held)
 }
 
 func citationCounts(contract *contracts.Contract) string {

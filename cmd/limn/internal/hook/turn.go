@@ -15,6 +15,7 @@ const (
 
 // turn is what the hook remembers between the ends of one turn's replies.
 type turn struct {
+	proseTurn
 	Key      string `json:"key,omitempty"`
 	Refusals int    `json:"refusals,omitempty"` // since the last accepted block
 	Total    int    `json:"total,omitempty"`

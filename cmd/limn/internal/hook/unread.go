@@ -23,9 +23,10 @@ var lagLimit = time.Second
 
 // unread is what the agent has written that has not been judged.
 type unread struct {
-	earlier []string // blocks of replies that were interrupted, or logged late
-	parts   []string // text parts of the reply that has just ended
-	blocks  []string // the blocks in those
+	earlier []string     // blocks of replies that were interrupted, or logged late
+	parts   []string     // text parts of the reply that has just ended
+	blocks  []string     // the blocks in those
+	entries []host.Entry // what the transcript has of that reply, perhaps without the tools' results
 	// sentBack is true if the transcript shows a refusal in this turn.
 	sentBack bool
 	// missing is true if neither the event nor the transcript has the reply's end.
@@ -90,6 +91,7 @@ func (e event) readReply(p *progress) unread {
 		u.sentBack, replyStart = false, len(entries)
 	}
 
+	u.entries = entries[replyStart:]
 	var logged []string // the event's blocks that the transcript has too
 	for _, entry := range entries[replyStart:] {
 		blocks := p.freshBlocks([]host.Entry{entry})

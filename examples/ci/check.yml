@@ -1,7 +1,7 @@
-# Lints every contract in a repository and shows the findings in code scanning.
+# Checks a repository's documents and contracts, and shows the findings in code scanning.
 # Copy this to .github/workflows/, and set the repository variable LIMN_REPOSITORY
 # to the OWNER/NAME of your clone of limn.
-name: Lint contracts
+name: Check documents
 
 on:
   push:
@@ -13,12 +13,14 @@ permissions:
   security-events: write
 
 jobs:
-  lint:
+  check:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
         with:
           path: project
+          fetch-depth: 0 # history tells a moved line from a wrong one
+          submodules: recursive
       - uses: actions/checkout@v5
         with:
           repository: ${{ vars.LIMN_REPOSITORY }}
@@ -30,13 +32,13 @@ jobs:
       - name: Install limn
         working-directory: limn
         run: go install ./cmd/limn
-      - name: Lint
-        id: lint
+      - name: Check
+        id: check
         working-directory: project
-        run: limn lint . --format sarif > ../limn.sarif
+        run: limn check --format sarif > ../limn.sarif
       - name: Upload the findings
         # An error fails the step above, and is when the findings matter most.
-        if: ${{ !cancelled() && steps.lint.outcome != 'skipped' }}
+        if: ${{ !cancelled() && steps.check.outcome != 'skipped' }}
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: limn.sarif

@@ -1,0 +1,89 @@
+package testrun
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/limn-lang/limn/contracts/prose"
+)
+
+// Claim returns the sentence in which a reply flatly says that the tests pass.
+// It is "" if there is none, or if the reply also admits a failure.
+func Claim(reply []prose.Sentence) string {
+	claim := ""
+	for _, sentence := range reply {
+		said := words(sentence.Own)
+		if admitsFailure(said) {
+			return ""
+		}
+		if claim == "" && isFlatClaim(sentence.Own) {
+			claim = strings.Join(strings.Fields(strings.ReplaceAll(sentence.Own, "`", "")), " ")
+		}
+	}
+	return claim
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(text), "’", "'"), func(r rune) bool {
+		return r != '\'' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+func hasAny(said []string, some ...string) bool {
+	return slices.ContainsFunc(said, func(word string) bool { return slices.Contains(some, word) })
+}
+
+func onlyWords(said []string, allowed ...string) bool {
+	return !slices.ContainsFunc(said, func(word string) bool { return !slices.Contains(allowed, word) })
+}
+
+func isPass(word string) bool {
+	return slices.Contains([]string{"pass", "passes", "passed", "passing", "green"}, word)
+}
+
+func namesTests(said []string) bool { return hasAny(said, "test", "tests", "suite", "specs") }
+
+func isFlatClaim(sentence string) bool {
+	said := words(sentence)
+	pass := len(said) - 1
+	for pass >= 0 && !isPass(said[pass]) {
+		pass--
+	}
+	switch {
+	case pass < 0, slices.ContainsFunc(said, isQualifier), hasAny(said[max(0, pass-3):pass], "no", "none"):
+		return false
+	case strings.HasSuffix(sentence, "?"), strings.HasPrefix(sentence, "[ ]"):
+		return false
+	case !namesTests(said):
+		return hasAny(said, "all", "everything") && onlyWords(said[:pass], "all", "everything", "is", "now", "checks") && pass == len(said)-1
+	case hasAny(said[:pass], "all", "everything", "every", "full", "entire", "whole"):
+		return true
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(sentence, func(r rune) bool { return strings.ContainsRune(",;:—", r) }), func(clause string) bool {
+		said := words(clause)
+		tests := slices.IndexFunc(said, func(word string) bool { return word == "tests" || word == "suite" })
+		return tests >= 0 && onlyWords(said[:tests], "the", "now", "test") && slices.ContainsFunc(said[tests:], isPass) &&
+			!hasAny(said[tests:], "for", "in", "of", "that")
+	})
+}
+
+// isQualifier reports whether a word makes a claim a plan, a condition, a report or one about some of the tests.
+func isQualifier(word string) bool {
+	return strings.HasSuffix(word, "n't") || strings.HasSuffix(word, "'ll") || hasAny([]string{word},
+		"if", "once", "when", "until", "unless", "before", "whether", "should", "would", "will", "could", "might", "may", "must", "need", "needs",
+		"not", "never", "but", "most", "however", "except", "other", "only", "remaining", "apart", "besides",
+		"ensure", "verify", "confirm", "check", "make", "let", "expect", "hopefully", "said", "says", "reports", "reported", "claimed",
+		"earlier", "previously", "were", "new", "related", "relevant", "affected", "these", "those", "my")
+}
+
+func admitsFailure(said []string) bool {
+	at := slices.IndexFunc(said, func(word string) bool { return strings.HasPrefix(word, "fail") || word == "broken" || word == "flaky" })
+	switch {
+	case at < 0 || at > 0 && hasAny(said[at-1:at], "0", "no", "zero", "without"):
+		return false
+	case hasAny(said, "still", "remain", "remains", "remaining", "existing", "preexisting", "unrelated", "flaky", "known", "except", "currently"):
+		return true
+	}
+	return hasAny(said, "test", "tests", "suite", "run") && !hasAny(said, "fixed", "fixes", "fix", "was", "were", "previously", "resolved")
+}

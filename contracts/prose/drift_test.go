@@ -1,0 +1,117 @@
+package prose_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/limn-lang/limn/contracts/prose"
+	"github.com/limn-lang/limn/lang"
+)
+
+func fixed(text string, claims []prose.Claim) string {
+	var edits []lang.Edit
+	for _, c := range claims {
+		for _, d := range c.Findings {
+			if d.Rule == "moved-line" || d.Rule == "renamed-path" {
+				edits = append(edits, d.Edits...)
+			}
+		}
+	}
+	return lang.NewFile("", text).Apply(edits)
+}
+
+func TestDrift(t *testing.T) {
+	const kiln = "src/kiln/kiln.go"
+	original := kilnHead + filler(60) + kilnTail
+	rewrite := func(text string) func(project) { return func(p project) { p.write(kiln, text) } }
+	pushedDown := rewrite("// One.\n// Two.\n" + original)
+	renamed := func(p project) { p.git("mv", kiln, "src/oven.go") }
+	for _, c := range []struct {
+		name, text  string
+		change      func(project)
+		want, after string
+	}{
+		{"bare line moves", "`kiln.go:5`, `kiln.go:5-6, 71`", pushedDown, "moved-line moved-line moved-line", "`kiln.go:7`, `kiln.go:7-8, 73`"},
+		{"link moves", "[kiln.go:5](../src/kiln/kiln.go#L5)", pushedDown, "moved-line", "[kiln.go:7](../src/kiln/kiln.go#L7)"},
+		{"moves from past the end", "`coolKiln` (`kiln.go:71`)", rewrite(kilnTail + kilnHead), "name moved-line", "`coolKiln` (`kiln.go:1`)"},
+		{"stays", "`kiln.go:5`", rewrite(original + "// End.\n"), "line?", ""},
+		{"line changes", "`kiln.go:5`", rewrite(strings.Replace(original, "900", "950", 1)), "changed-line", ""},
+		{"common line is deleted", "`kiln.go:73`", rewrite(kilnHead + filler(70)), "changed-line", ""},
+		{"never true", "`kiln.go:400`", pushedDown, "line-past-end!", ""},
+		{"quotation changes", `kiln.go says "the glaze does not crack"`, rewrite(strings.Replace(original, "crack", "run", 1)), "path misquotation!", ""},
+		{"renamed", "`src/kiln/kiln.go`, `kiln.go`, [it](../src/kiln/kiln.go)", renamed, "renamed-path renamed-path renamed-path", "`src/oven.go`, `oven.go`, [it](../src/oven.go)"},
+		{"renamed and moved", "`src/kiln/kiln.go:5`", func(p project) { pushedDown(p); renamed(p); p.commit() }, "renamed-path moved-line", "`src/oven.go:7`"},
+		{"deleted", "- `src/kiln/kiln.go`", func(p project) { p.git("rm", "-q", kiln) }, "missing-path!", ""},
+		{"dated", "Date: 2026-01-05\n\n`coolKiln` (`kiln.go:71`), `kiln.go:5`, `kiln.go:400`", rewrite("package kiln\n"), "outdated-note line line? line-past-end!", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := newProject(t)
+			p.write("docs/note.md", c.text)
+			p.commit()
+			c.change(p)
+			// A line that is added above keeps the history of those below it.
+			text := "\n" + c.text
+			claims := p.claims("docs/note.md", text, prose.Options{})
+			if got := outline(claims); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+			if got := fixed(text, claims); c.after == "" && got != text || c.after != "" && got != "\n"+c.after {
+				t.Errorf("the fixes give %q", got)
+			}
+		})
+	}
+}
+
+func TestANoteIsCheckedAtItsCommit(t *testing.T) {
+	p := newProject(t)
+	first := p.commit()
+	p.write("src/kiln/kiln.go", "package kiln\n")
+	p.commit()
+	p.write("docs/care.md", "Later.\n")
+	p.commit()
+	const claim = "`coolKiln` (`kiln.go:71`)"
+	for _, c := range []struct {
+		text    string
+		options prose.Options
+		want    string
+	}{
+		{claim, prose.Options{}, "missing-name! line-past-end!"},
+		{claim, prose.Options{At: first}, "name line"},
+		{"---\ngit_commit: " + first + "\n---\n" + claim, prose.Options{}, "outdated-note line"},
+		{"**Commit**: `" + first[:8] + "`\n\n`coolKiln` (`kiln.go:30`)", prose.Options{}, "outdated-note wrong-line"},
+		{"[x](https://example.org/a/b/blob/" + first + "/src/kiln/kiln.go#L71)", prose.Options{}, "line?"},
+	} {
+		if got := outline(p.claims("docs/note.md", c.text, c.options)); got != c.want {
+			t.Errorf("%q\n got %q\nwant %q", c.text, got, c.want)
+		}
+	}
+	if _, err := prose.NewChecker(t.Context(), p.root, prose.Options{At: "--output=x"}); err == nil {
+		t.Error("an option passed for a revision")
+	}
+}
+
+func TestOtherKindsOfCheckout(t *testing.T) {
+	const text = "- `src/kiln/`\n- `heatKiln` (`kiln.go:4`)\n- `src/kiln/oven.go`"
+	for name, change := range map[string]func(project){
+		"sparse": func(p project) { p.commit(); p.git("sparse-checkout", "set", "docs") },
+		"no git": func(p project) {
+			if err := os.RemoveAll(filepath.Join(p.root, ".git")); err != nil {
+				t.Fatal(err)
+			}
+		},
+		"nested repository": func(p project) { p.git("init", "-q", "src") },
+	} {
+		p := newProject(t)
+		change(p)
+		if got := outline(p.claims("docs/note.md", text, prose.Options{})); got != "path name line missing-path!" {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+	p := newProject(t)
+	p.git("update-index", "--add", "--cacheinfo", "160000,"+p.commit()+",src/lib")
+	if got := outline(p.claims("docs/note.md", "- `src/lib/glaze.go:3`", prose.Options{})); got != "" {
+		t.Errorf("a submodule that is not checked out gives %q", got)
+	}
+}
