@@ -87,3 +87,28 @@ func TestGitHookExample(t *testing.T) {
 		t.Errorf("a false citation was committed: %v", o)
 	}
 }
+
+func TestGitHookFollowsChangesToSources(t *testing.T) {
+	s := withExamples(t)
+	const git = "git -c user.name=t -c user.email=t@example.com -c protocol.file.allow=always "
+	s.write("lib/spec.md", "Glaze dries overnight.\n")
+	s.write("src/plan.md", "One.\nThe queue keeps 7 days.\n")
+	s.write("notes/a.md", "`src/plan.md:2` says \"keeps 7 days\", and `vendor/spec.md` says \"Glaze dries overnight\".\n")
+	s.write("notes/a.limn", "remember a source called spec with verified because \"file:vendor/spec.md\"\ncite \"Glaze dries overnight\" from spec\n")
+	for _, step := range []struct {
+		change string
+		passes bool
+		says   string
+	}{
+		{"(cd lib && git init -q && git add . && " + git + "commit -qm x) && git init -q && " + git + "submodule -q add ./lib vendor && " +
+			"mkdir -p .git/hooks && cp examples/git/pre-commit .git/hooks/ && chmod +x .git/hooks/pre-commit && git add src notes", true, "0 failed"},
+		{"printf 'Zero.\\nOne.\\nThe queue keeps 7 days.\\n' >src/plan.md && git add src", true, "moved-line"},
+		{"git mv src/plan.md src/queue.md", true, "renamed-path"},
+		{"git sparse-checkout set src && echo x >src/other && git add src", true, "renamed-path"},
+		{"printf 'Zero.\\nOne.\\nThe queue keeps 9 days.\\n' >src/queue.md && git add src", false, "misquotation"},
+	} {
+		if o := s.shell(step.change + " && " + git + "commit -qm x"); (o.code == 0) != step.passes || !strings.Contains(o.stderr, step.says) {
+			t.Fatalf("%s: %v", step.change, o)
+		}
+	}
+}

@@ -64,7 +64,7 @@ func TestManual(t *testing.T) {
 	const path = "../../docs/rules.md"
 	page := "# Rules\n\n" +
 		"<!-- Written from contracts/lint by: go test ./contracts/lint -run TestManual -update -->\n\n" +
-		"Every diagnostic names one of these rules, and `limn explain RULE` prints the same entry. [lint.md](lint.md) says how to switch\n" +
+		"Every diagnostic names one of these rules, and `limn explain RULE` prints the same entry. [lint.md](lint.md) and [check.md](check.md) say how to switch\n" +
 		"one off. The examples that bind `docs/plan.md` take it to read `The queue keeps 7 days of events.`\n\n" +
 		"| Rule | Severity | `--fix` | Finds |\n|---|---|---|---|\n"
 	entries := ""

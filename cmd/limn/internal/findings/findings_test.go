@@ -93,3 +93,20 @@ func TestJSONNamesTheWorkflowRun(t *testing.T) {
 		}
 	}
 }
+
+func TestSARIFKeepsTheGravestWithinGitHubsLimit(t *testing.T) {
+	r := report(t, "a.limn", "show gone\n")
+	hint := r.Findings[0]
+	hint.Severity = lang.SeverityHint
+	r.Findings = append(slices.Repeat([]findings.Finding{hint}, 25_000), r.Findings[0])
+	var out bytes.Buffer
+	var log struct {
+		Runs []struct{ Results []struct{ Level string } }
+	}
+	if err := r.SARIF(&out); err != nil || json.Unmarshal(out.Bytes(), &log) != nil {
+		t.Fatal(err)
+	}
+	if results := log.Runs[0].Results; len(results) != 25_000 || results[0].Level != "error" || !strings.Contains(out.String(), "left out") {
+		t.Errorf("got %d results, the first a %s", len(results), results[0].Level)
+	}
+}
