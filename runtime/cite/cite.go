@@ -51,7 +51,10 @@ type Source struct {
 	foldOnce sync.Once
 	folded   foldedText
 
-	inText, inFolded searchable
+	squeezeOnce sync.Once
+	squeezed    string
+
+	inText, inFolded, inSqueezed searchable
 
 	placesOnce sync.Once
 	places     []place
@@ -198,7 +201,7 @@ func (s *Source) foldedSearch(quote string, acrossBreaks bool) search {
 						return
 					}
 				}
-			} else if folded.hasBreaks {
+			} else if folded.hasBreaks && s.mayHaveAcrossBreaks(pattern) {
 				for at := range occurrencesAcrossBreaks(folded.text[start:], pattern) {
 					if at := (span{start + at.start, start + at.end}); folded.text[at.start:at.end] != pattern && !try(at) {
 						return

@@ -77,6 +77,10 @@ func TestPartial(t *testing.T) {
 		{"1e-5", "5", "1e-5"}, {"1e-5", "1e", "1e-5"}, {"5-7", "-7", "5-7"}, {"5–7", "-7", "5–7"},
 		{"we can't go", "we can", "we can't"}, {"we can’t go", "can", "can’t"}, {"CAN'T", "CAN'", "CAN'T"}, {"isn’t", "'t", "isn’t"},
 		{"a non-fatal bug", "fatal bug", "non-fatal bug"}, {"Non\u2011fatal", "fatal", "Non\u2011fatal"},
+		{"is gluten-free", "is gluten", "is gluten-free"}, {"gluten-\nfree oats", "free oats", "gluten-\nfree oats"}, {"read-only", "read", "read-only"},
+		{"Anti-rust paint", "rust paint", "Anti-rust paint"}, {"twenty-five days", "five days", "twenty-five days"}, {"two-thirds", "two", "two-thirds"},
+		{"is 2.0-beta", "is 2.0", "is 2.0-beta"}, {"v3-rc1", "v3", "v3-rc1"}, {"in C++, or", "in C", "in C++"}, {"in C#.", "in C", "in C#"},
+		{"a != b", "= b", "!= b"}, {"a <= b", "a <", "a <="}, {"a === b", "== b", "=== b"}, {"if !ok {", "ok {", "!ok {"}, {"x&&!(y)", "(y)", "!(y)"},
 		{"max_retries", "retries", "max_retries"}, {"max_retries", "max_", "max_retries"}, {"a__b", "a", "a__b"},
 		{"cafe\u0301 x", "cafe", "cafe\u0301"}, {"e\u0301a", "a", "e\u0301a"}, {"a =\u0338 b", "a =", "a =\u0338"},
 		{"テ\u3099", "テ", "テ\u3099"}, {"किताब", "ताब", "किताब"}, {"👩\u200d🚀", "🚀", "👩\u200d🚀"},
@@ -92,6 +96,7 @@ func TestPartial(t *testing.T) {
 func TestWordEdges(t *testing.T) {
 	for _, c := range [][2]string{
 		{"well-known", "known"}, {"canon-law", "law"}, {"non- and semi-", "and"}, {"non—fatal", "fatal"},
+		{"a 2.0-compatible", "2.0"}, {"dough-freezer", "dough"}, {"chianti-red", "red"}, {"Stop!Go", "Go"}, {"![logo]", "[logo]"}, {"a+b", "a"}, {"PR#5", "PR"},
 		{"Japan's win", "Japan"}, {"l'eau", "eau"}, {"'can' too", "can"},
 		{"5-7", "7"}, {"5–7", "5"}, {"5%-7%", "7%"}, {"2026-12-25", "12-25"}, {"COVID-19", "19"}, {"f(x)-1", "1"},
 		{"- 5 items", "5 items"}, {"then —5 left", "5 left"}, {"then --5 left", "5 left"}, {"at -5", "-5"},

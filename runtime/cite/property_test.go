@@ -242,3 +242,49 @@ func FuzzFind(f *testing.F) {
 		checkInvariants(t, source, quote)
 	})
 }
+
+// Skipping what repeats, and the index, must find what reading all of the text finds.
+func TestShortcutsMissNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(10, 10))
+	for range 60 {
+		var text strings.Builder
+		for range 4 {
+			text.WriteString(strings.Repeat([]string{"a", "ab", "aab ", "1,", "xa a\u00adx ", "a-free\n"}[random.IntN(6)], random.IntN(9000)))
+			text.WriteString([]string{"", " a ", " ", " 1 ", "\n"}[random.IntN(5)])
+		}
+		quote := []string{"a", "aa", "1", "a ", "ab"}[random.IntN(5)]
+		s := NewSource(text.String())
+		var want []int
+		for at := range occurrences(s.text, quote) {
+			if s.isWhole(trimBlank(s.text, span{at, at + len(quote)})) {
+				want = append(want, at)
+			}
+		}
+		for _, searches := range []int64{0, indexAfter} {
+			s.inText.searches.Store(searches)
+			var got []int
+			for match := range s.Matches(quote) {
+				if match.Verdict == Exact {
+					got = append(got, match.Passage.Start)
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("%q: got %v, want %v", quote, got, want)
+			}
+		}
+	}
+}
+
+func TestIndexFindsTheFirst(t *testing.T) {
+	text := prose(rand.New(rand.NewPCG(11, 11)), 4*smallestIndexed)
+	indexed := NewSource(text)
+	for n := range 3 * indexAfter {
+		quote := strings.ReplaceAll(text[n*20:n*20+15], "\n", " ")
+		if got, want := indexed.Find(quote), NewSource(text).Find(quote); got != want {
+			t.Fatalf("%q: got %+v, want %+v", quote, got, want)
+		}
+	}
+	if indexed.inText.index == nil {
+		t.Error("no index was built")
+	}
+}

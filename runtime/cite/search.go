@@ -66,6 +66,29 @@ func extend(pattern string, borders []int32, matched int, c byte) int {
 	return matched
 }
 
+// mayHaveAcrossBreaks rules most quotations out in linear time, by looking for them with no space or hyphen on either side.
+func (s *Source) mayHaveAcrossBreaks(folded string) bool {
+	s.squeezeOnce.Do(func() { s.squeezed = squeeze(s.fold().text) })
+	pattern := squeeze(folded)
+	if pattern == "" {
+		return true
+	}
+	for range s.inSqueezed.occurrences(s.squeezed, pattern, 0) {
+		return true
+	}
+	return false
+}
+
+func squeeze(folded string) string {
+	kept := make([]byte, 0, len(folded))
+	for i := range len(folded) {
+		if c := folded[i]; c != ' ' && c != '-' && c < lineBreak {
+			kept = append(kept, c)
+		}
+	}
+	return string(kept)
+}
+
 // occurrencesAcrossBreaks yields the spans of a folded paged text that match
 // quote when each break is read in whichever way suits. Optional bytes rule out
 // a linear algorithm, so it stops after a fixed amount of work per byte, which

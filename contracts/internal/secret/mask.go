@@ -1,5 +1,7 @@
 package secret
 
+import "unicode/utf8"
+
 // Filler takes the place of each byte of a credential. A letter means nothing in any markup, and leaves word edges where they were.
 const Filler = "X"
 
@@ -11,15 +13,16 @@ func Mask(text string) string {
 	}
 	masked := []byte(text)
 	for _, found := range findings {
-		for i := found.Start; i < found.End; i++ {
-			if text[i] != '\n' && text[i] != '\r' && text[i] != '\f' {
-				masked[i] = Filler[0]
-			}
-		}
-		// A limit on length may have ended the finding inside a character.
-		for i := found.End; i < len(text) && text[i]&0xc0 == 0x80; i++ {
-			masked[i] = Filler[0]
-		}
+		Overwrite(masked, found.Start, found.End)
 	}
 	return string(masked)
+}
+
+// Overwrite masks text[start:end] but for its line ends, and the rest of a character that it ends in.
+func Overwrite(text []byte, start, end int) {
+	for i := start; i < end || i < len(text) && !utf8.RuneStart(text[i]); i++ {
+		if text[i] != '\n' && text[i] != '\r' && text[i] != '\f' {
+			text[i] = Filler[0]
+		}
+	}
 }

@@ -34,7 +34,7 @@ type builder struct {
 func (t *Text) read() *readings {
 	b := &builder{in: t.Content()}
 	t.format().read(b)
-	r := &readings{main: b.finish(t.paged), marks: b.marks}
+	r := &readings{main: b.finish(t.paged), decoded: b.parent, marks: b.marks}
 	if r.main.Text() == t.Content() && b.marks.unseen == nil {
 		r.main = t.unread
 	} else {

@@ -62,8 +62,9 @@ func linesOf(text string, at Span) iter.Seq[Span] {
 type commentReader struct {
 	syntax
 	*builder
-	closer string // of the block comment or docstring that is open
-	inLine string // the mark of the comment that the last line ended in
+	closer    string // of the block comment or docstring that is open
+	inLine    string // the mark of the comment that the last line ended in
+	afterCode bool   // the last line had code
 }
 
 func (s syntax) readLines(b *builder, lines iter.Seq[Span]) {
@@ -76,9 +77,13 @@ func (s syntax) readLines(b *builder, lines iter.Seq[Span]) {
 func (r *commentReader) readLine(start, end int) {
 	text := strings.TrimLeft(r.in[start:end], " \t")
 	indent := end - len(text)
-	previous := r.inLine
-	r.inLine = ""
-	switch mark, length := r.lineMark(text); {
+	previous, afterCode := r.inLine, r.afterCode
+	r.inLine, r.afterCode = "", false
+	mark, length := r.lineMark(text)
+	if mark == "" && !afterCode && strings.HasPrefix(text, "* ") { // after code, it would multiply
+		mark, length = "*", 1
+	}
+	switch {
 	case r.closer == "*/" && strings.HasPrefix(text, "*") && !strings.HasPrefix(text, "**") && !strings.HasPrefix(text, "*/"):
 		r.copy(start, indent)
 		start = indent + 1
@@ -146,6 +151,7 @@ func (s syntax) lineMark(text string) (mark string, length int) {
 // code reads up to the end of the line or the start of a block comment, and returns where it stopped.
 func (r *commentReader) code(start, end int) int {
 	at, opener := r.nextComment(start, end)
+	r.afterCode = r.afterCode || strings.TrimSpace(r.in[start:at]) != ""
 	r.copy(start, at+len(opener))
 	r.mark(&r.marks.code, start, at)
 	if r.inLine != "" {

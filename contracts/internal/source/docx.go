@@ -5,9 +5,9 @@ import "strings"
 // The content of a Word file has a line for each paragraph or table row, a tab
 // after each cell, and these around what a reader passes over.
 const (
-	struckOpener  = "⟦struck:"
-	hiddenOpener  = "⟦hidden:"
-	commentOpener = "⟦comment:"
+	struckOpener  = "⟦~"
+	hiddenOpener  = "⟦?"
+	commentOpener = "⟦#"
 	unseenCloser  = "⟧"
 )
 

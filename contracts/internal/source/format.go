@@ -53,10 +53,10 @@ func formatOf(name, content string) format {
 	case "docx", "docm", "dotx":
 		return format{read: readDOCX, blocks: true, extracted: true}
 	case "txt", "text", "log", "out", "rst", "adoc", "asciidoc", "org", "tex", "wiki", "eml", "srt", "vtt":
-		return format{read: readPlain, plain: true}
+		return plainFormat(content)
 	}
 	if strings.Trim(ending, "0123456789") == "" { // a manual page, a rotated log or LICENSE-2.0
-		return format{read: readPlain, plain: true}
+		return plainFormat(content)
 	}
 	return format{read: syntaxOf(ending).read}
 }
@@ -80,11 +80,11 @@ func guessEnding(content string) string {
 	return "txt"
 }
 
-// readPlain passes over the page furniture of a printed text, or else over the margins of mail and comments.
-func readPlain(b *builder) {
-	if strings.Contains(b.in, "\f") {
-		readPages(b)
-		return
+// plainFormat passes over the page furniture of a printed text, or else over the margins of mail and comments.
+func plainFormat(content string) format {
+	if strings.Contains(content, "\f") {
+		return format{read: readPages}
 	}
-	syntax{lines: []string{">", "//", "#", "--", "*", ";", "%"}, spaced: true, allProse: true}.read(b)
+	margins := syntax{lines: []string{">", "//", "#", "--", "*", ";", "%"}, spaced: true, allProse: true}
+	return format{read: margins.read, plain: true}
 }

@@ -114,4 +114,5 @@ func (n *notebook) add(text hujson.Value, kind string) {
 		}
 	}
 	n.parts = append(n.parts, notebookPart{Span{start, n.out.Len()}, kind})
+	n.endBlock(text.EndOffset, text.EndOffset)
 }

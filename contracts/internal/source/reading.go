@@ -123,6 +123,7 @@ func sourceOf(text string, paged bool) *cite.Source {
 // readings is all that reading a text finds out.
 type readings struct {
 	main    *Reading
+	decoded *Reading // of a notebook: its text with the markup, out of its JSON
 	marks   marks
 	full    func() *Reading // with all that main leaves out; nil if that is nothing
 	unsplit func() *Reading // main, with words that are hyphenated at a line end made whole; nil if there are none
@@ -155,7 +156,18 @@ func (t *Text) Readings() iter.Seq[*Reading] {
 				return
 			}
 		}
+		if r.decoded != nil {
+			yield(r.decoded)
+		}
 	}
+}
+
+// Decoded returns the cells of a notebook as they were typed, or nil for any other text.
+func (t *Text) Decoded() *Reading {
+	if t.format().cells != notebookCells {
+		return nil
+	}
+	return t.readings().decoded
 }
 
 // HasBlocks reports whether BlockEnd stands after each paragraph of the Context, so that a line end means nothing.

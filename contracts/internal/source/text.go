@@ -38,20 +38,40 @@ func newText(name, content string, paged bool) *Text {
 	})
 	t.readings = sync.OnceValue(t.read)
 	t.hash = sync.OnceValue(func() string { return hashOf(content) })
-	t.masked = sync.OnceValue(func() *Text {
-		masked := secret.Mask(content)
-		if masked == content {
-			return t
-		}
-		other := newText(name, masked, paged)
-		other.format = t.format
-		return other
-	})
+	t.masked = sync.OnceValue(t.mask)
 	return t
 }
 
+func (t *Text) mask() *Text {
+	masked := secret.Mask(t.Content())
+	// An escape or a tag may keep a credential from being seen in the content.
+	if r := t.Context(); r != t.unread {
+		var bytes []byte
+		for _, found := range secret.Scan(r.Text()) {
+			if bytes == nil {
+				bytes = []byte(masked)
+			}
+			from := r.Origin(Span{found.Start, found.End})
+			secret.Overwrite(bytes, from.Start, from.End)
+		}
+		if bytes != nil {
+			masked = string(bytes)
+		}
+	}
+	if masked == t.Content() {
+		return t
+	}
+	other := newText(t.name, masked, t.paged)
+	other.format = t.format
+	return other
+}
+
 // Pasted returns a text that stands in a contract, which has no format.
-func Pasted(content string) *Text { return New(".txt", content) }
+func Pasted(content string) *Text {
+	t := New("", content)
+	t.format = func() format { return plainFormat("") }
+	return t
+}
 
 // Name returns the path that the text was read from. That of a revision names its commit in full.
 func (t *Text) Name() string { return t.name }

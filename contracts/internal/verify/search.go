@@ -61,7 +61,13 @@ func (s *search) run() Result {
 
 // look weighs the occurrences of one form, until no better one can come.
 func (s *search) look(f form) {
-	if s.lookIn(s.text.Unread(), f) || s.Code || s.exactly {
+	if s.lookIn(s.text.Unread(), f) || s.exactly {
+		return
+	}
+	if s.Code {
+		if decoded := s.text.Decoded(); decoded != nil {
+			s.lookIn(decoded, f)
+		}
 		return
 	}
 	for r := range s.text.Readings() {
@@ -157,7 +163,7 @@ func (s *search) weigh(r *source.Reading, f form, read []source.Span) {
 			return
 		}
 		if !r.Hides {
-			o.hidden = s.text.Unseen(o.span(), r == s.text.Unread())
+			o.hidden = s.text.Unseen(o.span(), r == s.text.Unread() || r == s.text.Decoded())
 		}
 		context := s.contextOf(o)
 		o.negated = negationBefore(context.Text()[:wordsOf(context, o.span()).Start]) >= 0

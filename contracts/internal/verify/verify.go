@@ -6,6 +6,7 @@
 package verify
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -82,12 +83,11 @@ func Nearest(text *source.Text, q Quotation) (cite.Passage, bool) {
 		at := source.Span{Start: found.Start, End: found.End}
 		origin := r.Origin(at)
 		passage := masked.Raw().Passage(origin.Start, origin.End)
-		// An escape may have kept a credential from being seen in the raw text.
-		passage.Text = secret.Mask(r.Show(at))
+		passage.Text = r.Show(at)
 		return passage, Find(text, Quotation{Text: cite.Spell(passage.Text), Code: q.Code}).Verdict.Holds()
 	}
 	if q.Code {
-		return try(masked.Unread())
+		return try(cmp.Or(masked.Decoded(), masked.Unread()))
 	}
 	var best cite.Passage
 	least := -1
