@@ -142,10 +142,10 @@ func (w *walker) leaf(node ast.Node, b Block) {
 	}
 	switch node := node.(type) {
 	case *ast.Paragraph:
-		b.Runs = w.inline(nil, node, Run{})
+		b.Runs = w.inline(make([]Run, 0, node.ChildCount()*3/2), node, Run{})
 	case *ast.Heading:
 		b.Kind, b.Level = Heading, node.Level
-		b.Runs = w.inline(nil, node, Run{})
+		b.Runs = w.inline(make([]Run, 0, node.ChildCount()*3/2), node, Run{})
 	case *row:
 		b.Kind, b.Header = Row, node.header
 		b.Runs = w.cells(node)

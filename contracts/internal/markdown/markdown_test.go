@@ -77,3 +77,22 @@ func FuzzRunsLieInOrderInTheDocument(f *testing.F) {
 		}
 	})
 }
+
+func TestNestingIsBounded(t *testing.T) {
+	for _, mark := range []string{">", "- "} {
+		blocks := Parse(strings.Repeat(mark, 10*deepest) + " deep")
+		if len(blocks) != 1 || !strings.HasSuffix(blocks[0].Text(), mark+" deep") {
+			t.Errorf("%q: the marks beyond the limit are not text: %+v", mark, blocks)
+		}
+	}
+}
+
+func TestALongParagraphLosesNoLine(t *testing.T) {
+	lines := 0
+	for _, block := range Parse(strings.Repeat("[info] **up**\n", 2500)) {
+		lines += strings.Count(block.Text(), "[info] up")
+	}
+	if lines != 2500 {
+		t.Errorf("got %d lines", lines)
+	}
+}

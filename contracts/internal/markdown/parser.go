@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,8 +34,9 @@ var fullParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized[parser.InlineParser](tildes{}, 6),
 		),
 		parser.WithParagraphTransformers(
-			util.Prioritized(parser.LinkReferenceParagraphTransformer, 1),
+			util.Prioritized[parser.ParagraphTransformer](definitions{}, 1),
 			util.Prioritized[parser.ParagraphTransformer](tables{}, 2),
+			util.Prioritized[parser.ParagraphTransformer](longParagraphs{}, 3),
 		),
 	)
 })
@@ -43,12 +45,12 @@ func withBlocks() parser.Option {
 	return parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 1),
 		util.Prioritized(parser.NewThematicBreakParser(), 2),
-		util.Prioritized(parser.NewListParser(), 3),
+		util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 3),
 		util.Prioritized(parser.NewListItemParser(), 4),
 		util.Prioritized(parser.NewCodeBlockParser(), 5),
 		util.Prioritized(parser.NewATXHeadingParser(), 6),
 		util.Prioritized[parser.BlockParser](fences{parser.NewFencedCodeBlockParser()}, 7),
-		util.Prioritized(parser.NewBlockquoteParser(), 8),
+		util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 8),
 		util.Prioritized[parser.BlockParser](rawBlocks{parser.NewHTMLBlockParser()}, 9),
 		util.Prioritized(parser.NewParagraphParser(), 10),
 	)
@@ -85,6 +87,55 @@ func (f fences) Continue(node ast.Node, reader text.Reader, context parser.Conte
 		context.Get(fenceEndsKey).(map[ast.Node]int)[node] = line.Stop
 	}
 	return state
+}
+
+// deepest bounds nesting, since the tree is walked by recursion. Marks beyond it are text.
+const deepest = 200
+
+// shallow opens no list or quotation deeper than that.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	if depthOf(parent) >= deepest {
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, context)
+}
+
+func depthOf(node ast.Node) int {
+	depth := 0
+	for ; node != nil; node = node.Parent() {
+		depth++
+	}
+	return depth
+}
+
+// definitions reads link definitions, unless so many stand together that goldmark's quadratic time would tell.
+type definitions struct{}
+
+func (definitions) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
+	if len(paragraph.Source()) <= 5000 {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
+	}
+}
+
+// longParagraphs splits up such things as a pasted log, because each bracket costs goldmark a pass over its paragraph's lines.
+type longParagraphs struct{}
+
+func (longParagraphs) Transform(paragraph *ast.Paragraph, _ text.Reader, _ parser.Context) {
+	const mostLines = 1000
+	lines := paragraph.Source()
+	if len(lines) <= mostLines {
+		return
+	}
+	paragraph.SetSource(lines[:mostLines])
+	last := paragraph
+	for part := range slices.Chunk(lines[mostLines:], mostLines) {
+		next := ast.NewParagraph()
+		next.SetSource(part)
+		paragraph.Parent().InsertAfter(last, next)
+		last = next
+	}
 }
 
 // rawBlocks takes only the HTML that holds no prose. In CommonMark, a tag such

@@ -41,6 +41,9 @@ type Link struct {
 
 // inline appends the runs under parent, in the style of in.
 func (w *walker) inline(runs []Run, parent ast.Node, in Run) []Run {
+	if depthOf(parent) > 2*deepest {
+		return runs
+	}
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		inner := in
 		switch node := node.(type) {

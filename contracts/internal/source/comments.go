@@ -87,6 +87,9 @@ func (r *commentReader) readLine(start, end int) {
 	case r.closer == "*/" && strings.HasPrefix(text, "*") && !strings.HasPrefix(text, "**") && !strings.HasPrefix(text, "*/"):
 		r.copy(start, indent)
 		start = indent + 1
+	case r.docstrings && r.closer != "" && mark == "#": // in an example
+		r.copy(start, indent)
+		start = indent + length
 	case r.closer == "" && mark != "":
 		r.inLine = mark
 		if mark == previous || mark == ">" {
@@ -175,7 +178,7 @@ func (r *commentReader) nextComment(start, end int) (at int, opener string) {
 			}
 			at += stringLength(rest)
 		case '/', '#', '-', ';', '%':
-			if at > start && r.in[at-1] > ' ' {
+			if at > start && r.in[at-1] > ' ' && (c != '/' || strings.IndexByte(";,(){", r.in[at-1]) < 0) {
 				continue
 			}
 			if r.starred && strings.HasPrefix(rest, "/*") {

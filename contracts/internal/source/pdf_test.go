@@ -83,3 +83,18 @@ func TestPDFWithoutTheTool(t *testing.T) {
 	text, err := readPDF(t.Context(), t, buildPDF("(one) Tj"))
 	wantFailure(t, text, err, Unreadable, "poppler-utils")
 }
+
+func TestRaisedTextInAPDF(t *testing.T) {
+	needPDFToText(t)
+	raised := func(text string) string { return " /F 8 Tf 4 Ts (" + text + ") Tj 0 Ts /F 12 Tf " }
+	text, err := readPDF(t.Context(), t, buildPDF("(Of 10) Tj"+raised("6")+"( m) Tj"+raised("2")+"( at $40) Tj"+raised("2")+"( a year.) Tj"+raised("13")+"( See) Tj"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := strings.TrimSpace(text.Content()), "Of 10^6 m2 at $40[^2] a year.[^13] See"; got != want {
+		t.Errorf("the content is %q, want %q", got, want)
+	}
+	if got, want := strings.TrimSpace(text.Context().Text()), "Of 10^6 m2 at $40 a year. See"; got != want {
+		t.Errorf("it reads %q, want %q", got, want)
+	}
+}

@@ -65,7 +65,7 @@ func formatSamples() []sample {
 	}, {
 		name: "a.sql", content: "-- Tolls are kept\n-- for a year.\nSELECT 1;", holds: []string{"Tolls are kept for a year"},
 	}, {
-		name: "a.c", content: "#define A 1\n#define B 2\n", refused: []string{"A 1 define B"},
+		name: "a.c", content: "#define A 1\n#define B 2\nint x;/* Wide\n * locks */\n", holds: []string{"Wide locks"}, refused: []string{"A 1 define B"},
 	}, {
 		name: "a.x", content: "; Wind the\n; paddle.\n--force\n--quiet\n", holds: []string{"Wind the paddle"}, refused: []string{"force quiet"},
 	}, {
