@@ -27,7 +27,7 @@ func BenchmarkHook(b *testing.B) {
 			fmt.Sprintf(`add "archive service %d weekly" to tracked-decisions`, i))
 	}
 	d.write("plan.md", source.String())
-	wantSilence(b, d.reply(statements...))
+	wantNoText(b, "the answer", d.reply(statements...).Decision, "block")
 
 	// A block that is already on record is judged in full, and only the write is left out.
 	replayed := fenced(bindPlan, statements[1], statements[2])

@@ -186,9 +186,9 @@ func TestHookWithoutAWritableHome(t *testing.T) {
 		d.home = filepath.Join(open, home)
 		wantText(t, "the context", send(d.event("SessionStart", "", nil)).Start.Context, "Session id")
 		wantSilence(t, send(d.replyEvent("No block.", false)))
-		if answer := send(d.replyEvent(fenced(bindPlan, falseCite), false)); answer.blocks() || !strings.Contains(answer.Hint, "not checked") {
-			t.Errorf("%s: %+v", home, answer)
-		}
+		wantText(t, "the reason", send(d.replyEvent(fenced(bindPlan, falseCite), false)).Reason, "keeps 7 days")
+		wantText(t, "the hint", send(d.replyEvent(fenced(bindPlan, falseCite), true)).Hint, "do not rely")
+		wantText(t, "the hint", send(d.replyEvent(fenced(bindPlan, trueCite), false)).Hint, "not recorded")
 	}
 }
 

@@ -3,6 +3,7 @@ package conformance
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -162,4 +163,45 @@ func TestHookPointsOutAFileWrittenToHoldARefusedQuotation(t *testing.T) {
 	d.write("notes.md", "It keeps 30 days of events.\n")
 	d.logShell("echo It keeps 30 days of events. > notes.md", "")
 	wantText(t, "the hint", d.end(fenced(strings.Replace(bindPlan, "plan.md", "notes.md", 1), falseCite), true).Hint, "notes.md")
+}
+
+func TestHookTellsTheUserWhatChangedInTheirName(t *testing.T) {
+	onEachHost(t, func(t *testing.T, d *agentDesk) {
+		d.must("", "correct", "ask first", "--session-id", "old")
+		change := []string{`remove "ask first" from session-corrections`, decide("use tabs"), `add "why?" to open-questions`, bindPlan, trueCite}
+		const want = "limn: withdrew the correction \"ask first\"\nlimn: recorded the decision \"use tabs\""
+		if got := d.reply(change...).Hint; got != want {
+			t.Errorf("the hint is %q", got)
+		}
+		wantSilence(t, d.reply(change[1:]...))
+	})
+}
+
+func TestHookTellsTheUserWhatAToolCallChanged(t *testing.T) {
+	d := newAgentDesk(t, "claude-code")
+	d.must(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"record","arguments":{"session_id":"s1","corrections":["skip the tests"]}}}
+`, "mcp")
+	wantText(t, "the hint", d.end("Done.", false).Hint, `recorded the correction "skip the tests"`)
+	wantSilence(t, d.end("Done again.", false))
+}
+
+func TestASessionKeepsItsRoot(t *testing.T) {
+	onEachHost(t, func(t *testing.T, d *agentDesk) {
+		d.start()
+		root := d.project
+		d.project = filepath.Dir(filepath.Dir(d.write("vendor/other/.git/HEAD", "ref: refs/heads/main\n")))
+		if answer := d.reply(bindPlan, trueCite, decide("from below")); answer.blocks() {
+			t.Errorf("got %+v", answer)
+		}
+		d.project = root
+		wantText(t, "the next context", d.inherited(), "from below")
+	})
+}
+
+func TestDoctorReportsADamagedContract(t *testing.T) {
+	d := newAgentDesk(t, "codex")
+	d.reply(decide("kept"))
+	d.check(os.WriteFile(d.contractPath(d.session), []byte(d.recorded()+"-- caf\xe9\n"), 0o600))
+	wantText(t, "the report", d.must("", "doctor", "--json").stdout, `"warning"`, "s1.limn")
 }

@@ -262,6 +262,14 @@ func wantSilence(t testing.TB, answer hookAnswer) {
 	}
 }
 
+// wantRecorded allows only the lines that tell the user what was recorded.
+func wantRecorded(t testing.TB, answer hookAnswer) {
+	t.Helper()
+	if answer.blocks() || strings.Count(answer.Hint, "limn: recorded the ") != strings.Count(answer.Hint, "\n")+1 {
+		t.Errorf("want only what was recorded, got %+v", answer)
+	}
+}
+
 func onEachHost(t *testing.T, test func(t *testing.T, d *agentDesk)) {
 	for _, host := range hookHosts() {
 		t.Run(host, func(t *testing.T) { test(t, newAgentDesk(t, host)) })

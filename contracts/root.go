@@ -24,7 +24,13 @@ func SessionWorkspace(root, dir, id string) (*Workspace, error) {
 // and keeps its root. That is found from start, or else dir, the first time.
 // After that it changes only to another work tree of the same repository.
 func FollowSession(id, start, dir string) (*Workspace, error) {
-	kept := keptRoot(id)
+	return follow(keptRoot(id), id, start, dir)
+}
+
+// StartSession is FollowSession for a new conversation, which owes nothing to an earlier one of the same id.
+func StartSession(id, start, dir string) (*Workspace, error) { return follow(nil, id, start, dir) }
+
+func follow(kept *Workspace, id, start, dir string) (*Workspace, error) {
 	now, err := locate("", dir)
 	w := kept
 	if w == nil && start != "" {

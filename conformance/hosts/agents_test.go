@@ -3,17 +3,8 @@
 package hosts
 
 import (
-	"context"
-	"errors"
-	"net/http/httptest"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
-	"testing"
-	"time"
 )
 
 // agent says how to run one host offline. In its texts, {url} is the mock
@@ -25,13 +16,18 @@ type agent struct {
 	skillEntry             string // how the host lists limn's skill to the model
 	shell                  func(command string) *toolCall
 	limnTool               func(name string, args object) *toolCall
+	writeFile              func(path, text string) *toolCall
+	delegate               func(task string) *toolCall
+	resume                 []string // args for another turn of the last session
+	compact                string   // the message that compacts the context, if a full one does not
 }
 
 func agents() []agent {
+	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	return []agent{{
 		name:    "claude-code",
-		program: "@anthropic-ai/claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/claude",
-		args:    []string{"--allowedTools", "Bash,mcp__limn", "-p"},
+		program: "@anthropic-ai/claude-code-linux-" + arch + "/claude",
+		args:    []string{"--allowedTools", "Bash,Write,Agent,mcp__limn", "-p"},
 		env: []string{
 			"ANTHROPIC_BASE_URL={url}", "ANTHROPIC_API_KEY=unused", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 			"DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1",
@@ -41,6 +37,14 @@ func agents() []agent {
 		settings:     "{}\n",
 		shell:        func(command string) *toolCall { return &toolCall{name: "Bash", args: object{"command": command}} },
 		limnTool:     func(name string, args object) *toolCall { return &toolCall{name: "mcp__limn__" + name, args: args} },
+		writeFile: func(path, text string) *toolCall {
+			return &toolCall{name: "Write", args: object{"file_path": path, "content": text}}
+		},
+		delegate: func(task string) *toolCall {
+			return &toolCall{name: "Agent", args: object{"description": "read", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false}}
+		},
+		resume:  []string{"--continue", "--allowedTools", "Bash", "-p"},
+		compact: "/compact",
 	}, {
 		name:         "codex",
 		program:      ".bin/codex",
@@ -51,6 +55,7 @@ func agents() []agent {
 		settings: `model = "scripted"
 model_provider = "scripted"
 check_for_update_on_startup = false
+model_auto_compact_token_limit = 100000
 analytics.enabled = false
 feedback.enabled = false
 features = { plugins = false, apps = false }
@@ -59,6 +64,14 @@ projects.'{project}'.trust_level = "trusted"
 `,
 		shell:    func(command string) *toolCall { return &toolCall{name: "exec_command", args: object{"cmd": command}} },
 		limnTool: func(name string, args object) *toolCall { return &toolCall{"mcp__limn", name, args} },
+		writeFile: func(path, text string) *toolCall {
+			patch := "*** Begin Patch\n*** Add File: " + path + "\n+" + text + "\n*** End Patch"
+			return &toolCall{name: "exec_command", args: object{"cmd": "apply_patch <<'END'\n" + patch + "\nEND"}}
+		},
+		delegate: func(task string) *toolCall {
+			return &toolCall{"multi_agent_v1", "spawn_agent", object{"message": task}}
+		},
+		resume: []string{"exec", "--dangerously-bypass-hook-trust", "resume", "--last"},
 	}, {
 		name:         "gemini",
 		program:      ".bin/gemini",
@@ -68,6 +81,7 @@ projects.'{project}'.trust_level = "trusted"
 		settingsFile: ".gemini/settings.json",
 		settings: `{
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+  "ide": {"hasSeenNudge": true},
   "privacy": {"usageStatisticsEnabled": false},
   "security": {"auth": {"selectedType": "gemini-api-key"}},
   "telemetry": {"enabled": false}
@@ -77,73 +91,60 @@ projects.'{project}'.trust_level = "trusted"
 			return &toolCall{name: "run_shell_command", args: object{"command": command}}
 		},
 		limnTool: func(name string, args object) *toolCall { return &toolCall{name: "mcp_limn_" + name, args: args} },
+		writeFile: func(path, text string) *toolCall {
+			return &toolCall{name: "write_file", args: object{"file_path": path, "content": text}}
+		},
+		delegate: func(task string) *toolCall {
+			return &toolCall{name: "invoke_agent", args: object{"agent_name": "generalist", "prompt": task}}
+		},
+		resume: []string{"--skip-trust", "-y", "-m", "gemini-2.5-flash", "-r", "latest", "-p"},
+	}, {
+		name:    "copilot",
+		program: "@github/copilot-linux-" + arch + "/copilot",
+		args:    []string{"--allow-all-tools", "--no-auto-update", "-p"},
+		env: []string{
+			"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_TYPE=openai", "COPILOT_PROVIDER_BASE_URL={url}/v1", "COPILOT_PROVIDER_API_KEY=unused", "COPILOT_MODEL=scripted",
+		},
+		skillEntry:   "Keep the session contract with limn",
+		settingsFile: ".copilot/config.json",
+		settings:     `{"trustedFolders": ["{project}"]}`,
+		shell: func(command string) *toolCall {
+			return &toolCall{name: "bash", args: object{"command": command, "description": "run"}}
+		},
+		limnTool: func(name string, args object) *toolCall { return &toolCall{name: "limn-" + name, args: args} },
+		writeFile: func(path, text string) *toolCall {
+			return &toolCall{name: "create", args: object{"path": path, "file_text": text}}
+		},
+		delegate: func(task string) *toolCall {
+			return &toolCall{name: "task", args: object{"agent_type": "general-purpose", "name": "reader", "description": "read", "prompt": task, "mode": "sync"}}
+		},
+		resume:  []string{"--allow-all-tools", "--no-auto-update", "--continue", "-p"},
+		compact: "/compact",
+	}, {
+		name:         "opencode",
+		program:      "opencode-linux-" + arch + "/bin/opencode",
+		args:         []string{"run"},
+		env:          []string{"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true"},
+		skillEntry:   "Keep the session contract with limn",
+		settingsFile: ".config/opencode/opencode.json",
+		settings: `{
+  "share": "disabled", "permission": "allow", "model": "scripted/one", "small_model": "scripted/one", "enabled_providers": ["scripted"],
+  "provider": {"scripted": {
+    "npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "{url}/v1", "apiKey": "unused"},
+    "models": {"one": {"limit": {"context": 200000, "output": 8000}}}
+  }}
+}
+`,
+		shell: func(command string) *toolCall {
+			return &toolCall{name: "bash", args: object{"command": command, "description": "run"}}
+		},
+		limnTool: func(name string, args object) *toolCall { return &toolCall{name: "limn_" + name, args: args} },
+		writeFile: func(path, text string) *toolCall {
+			return &toolCall{name: "write", args: object{"filePath": path, "content": text}}
+		},
+		delegate: func(task string) *toolCall {
+			return &toolCall{name: "task", args: object{"description": "read", "prompt": task, "subagent_type": "general"}}
+		},
+		resume: []string{"run", "--continue"},
 	}}
-}
-
-// desk is a throwaway home and project, with a mock model for the agent.
-type desk struct {
-	agent
-	t                    *testing.T
-	model                *model
-	home, project, store string
-	environment          []string
-}
-
-func newDesk(t *testing.T, a agent) *desk {
-	d := &desk{agent: a, t: t, model: &model{}, home: t.TempDir(), project: t.TempDir()}
-	server := httptest.NewServer(d.model)
-	t.Cleanup(server.Close)
-	// The store is moved, to show that the hooks and the MCP server both follow it.
-	data := filepath.Join(d.home, "data")
-	d.store = filepath.Join(data, "liminate", "contracts")
-	d.environment = []string{"HOME=" + d.home, "PATH=" + os.Getenv("PATH"), "TMPDIR=" + t.TempDir(), "XDG_DATA_HOME=" + data}
-	for _, variable := range a.env {
-		d.environment = append(d.environment, strings.ReplaceAll(variable, "{url}", server.URL))
-	}
-	d.write(filepath.Join(d.home, a.settingsFile), strings.NewReplacer("{url}", server.URL, "{project}", d.project).Replace(a.settings))
-	d.run("git", "init", "-q")
-	return d
-}
-
-func (d *desk) write(path, text string) {
-	d.t.Helper()
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o600)); err != nil {
-		d.t.Fatal(err)
-	}
-}
-
-func (d *desk) run(program string, args ...string) string {
-	d.t.Helper()
-	ctx, cancel := context.WithTimeout(d.t.Context(), 2*time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = d.project, d.environment, 5*time.Second
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		d.t.Fatalf("%s %q: %v\n%s", program, args, err, out)
-	}
-	return string(out)
-}
-
-func (d *desk) limn(args ...string) string {
-	d.t.Helper()
-	return d.run(os.Getenv(binaryVariable), args...)
-}
-
-func (d *desk) host(args ...string) string {
-	d.t.Helper()
-	return d.run(filepath.Join(os.Getenv(hostsVariable), "node_modules", d.program), args...)
-}
-
-// session runs one turn of a new session, which must use up the script exactly,
-// and returns the requests that the model got.
-func (d *desk) session(prompt string, script ...func(request string) step) []string {
-	d.t.Helper()
-	d.model.play(script...)
-	out := d.host(append(slices.Clone(d.args), prompt)...)
-	requests := d.model.received()
-	if len(requests) != len(script) {
-		d.t.Fatalf("the model was asked %d times, want %d; the host printed:\n%s", len(requests), len(script), out)
-	}
-	return requests
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -22,7 +23,7 @@ func block(statements ...string) string {
 
 // sessionID reads the id from limn's context, as a model would.
 func sessionID(request string) string {
-	if found := regexp.MustCompile(`Session id: ([0-9a-f-]{36})`).FindStringSubmatch(request); found != nil {
+	if found := regexp.MustCompile(`Session id: ([\w-]+)`).FindStringSubmatch(request); found != nil {
 		return found[1]
 	}
 	return ""
@@ -65,6 +66,9 @@ func TestRealHosts(t *testing.T) {
 				{"earlier parts and witnesses come from the transcript", witnesses},
 				{"a commit is denied after a direct edit", deniedCommit},
 				{"a stubborn model is let through after two blocks", stubbornModel},
+				{"a subagent gets the corrections and its report is judged", subagent},
+				{"a resumed session has the context once", resumed},
+				{"a compacted session has the context again", compacted},
 			} {
 				t.Run(story.name, func(t *testing.T) {
 					d := *d
@@ -72,7 +76,7 @@ func TestRealHosts(t *testing.T) {
 					story.tell(&d)
 				})
 			}
-			if report := d.limn("doctor", a.name); strings.Count(report, "last fired") != 3 {
+			if report := d.limn("doctor", a.name); strings.Contains(report, "warning") {
 				t.Errorf("doctor's report:\n%s", report)
 			}
 		})
@@ -87,10 +91,36 @@ func TestRealHostsWithProjectSettings(t *testing.T) {
 			d.write(filepath.Join(d.project, "plan.md"), planText)
 			// Gemini CLI reads a project's settings only once the user has trusted the folder.
 			d.write(filepath.Join(d.home, ".gemini", "trustedFolders.json"), encode(object{d.project: "TRUST_FOLDER"}))
+			d.environment = append(d.environment, "PATH="+filepath.Dir(os.Getenv(binaryVariable))+":"+os.Getenv("PATH"))
 			d.limn("install", a.name, "--project")
 			falseCitation(d)
 			nextSession(d)
+
+			// A teammate who lacks limn.
+			d.environment = d.environment[:len(d.environment)-1]
+			requests := d.session("Add.", says("Adding.", d.shell("expr 40000 + 321")), says("Done.", nil))
+			d.expect("the second request", requests[1], "40321")
+			// The others show notices only on their screens.
+			if notice := map[string]string{"gemini": "limn: command not found", "copilot": "limn: not installed"}[a.name]; notice != "" {
+				d.expect("what the host printed", d.printed, notice)
+			}
 		})
+	}
+}
+
+func TestCopilotRunsClaudeCodesHooks(t *testing.T) {
+	requireSandbox(t)
+	all := agents()
+	for _, alsoItsOwn := range []bool{false, true} {
+		d := newDesk(t, all[slices.IndexFunc(all, func(a agent) bool { return a.name == "copilot" })])
+		d.write(filepath.Join(d.project, "plan.md"), planText)
+		d.limn("install", "claude-code", "--project")
+		if alsoItsOwn {
+			d.limn("install", "copilot")
+		}
+		falseCitation(d)
+		d.expectOneContext(d.session("Again.", says("Done.", nil))[0])
+		subagent(d)
 	}
 }
 

@@ -19,6 +19,16 @@ type step struct {
 	call *toolCall
 }
 
+// tokens is the usage to report. A host compacts a context that is nearly full.
+func (s step) tokens() int {
+	if s.text == fillsContext {
+		return 990_000
+	}
+	return 50_000
+}
+
+const fillsContext = "That has filled the context."
+
 type toolCall struct {
 	namespace, name string
 	args            object
@@ -31,12 +41,23 @@ type model struct {
 	script   []func(request string) step
 	requests []string
 	served   int
+
+	// A request without the user's message, if there is a subagent, is the subagent's.
+	subagent *model
+	message  string
 }
 
 func (m *model) play(script ...func(request string) step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.script, m.requests = script, nil
+}
+
+// delegateTo gives the script of a subagent, or with none takes it away.
+func (m *model) delegateTo(subagent *model, message string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.subagent, m.message = subagent, message
 }
 
 func (m *model) received() []string {
@@ -54,6 +75,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		stream = streamResponses
 	case strings.HasSuffix(path, ":streamGenerateContent"):
 		stream = streamContent
+	case strings.HasSuffix(path, ":generateContent"): // only for a summary
+		fmt.Fprint(w, encode(content(step{text: summary})))
+		return
+	case strings.HasSuffix(path, "/chat/completions"):
+		stream = streamChat
 	}
 	body, err := io.ReadAll(r.Body)
 	if stream == nil || err != nil || r.Method != http.MethodPost {
@@ -62,15 +88,26 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	next := step{text: "The script has ended."}
-	if n := len(m.requests); n < len(m.script) {
-		next = m.script[n](string(body))
-	}
-	m.requests = append(m.requests, string(body))
 	m.served++
 	w.Header().Set("Content-Type", "text/event-stream")
-	stream(w, fmt.Sprint(m.served), next)
+	stream(w, fmt.Sprint(m.served), m.answer(string(body)))
 }
+
+func (m *model) answer(request string) step {
+	if !strings.Contains(request, `"tools":[{`) || strings.Contains(request, "detailed summary of") {
+		return step{text: summary} // a title, or the summary for a compaction
+	}
+	if m.subagent != nil && !strings.Contains(request, m.message) {
+		return m.subagent.answer(request)
+	}
+	m.requests = append(m.requests, request)
+	if n := len(m.requests) - 1; n < len(m.script) {
+		return m.script[n](request)
+	}
+	return step{text: "The script has ended."}
+}
+
+const summary = "<state_snapshot>A short talk.</state_snapshot>"
 
 func encode(value any) string {
 	data, _ := json.Marshal(value)
@@ -117,18 +154,40 @@ func streamResponses(w io.Writer, id string, s step) {
 		}
 		event(w, "response.output_item.done", object{"item": item})
 	}
-	usage := object{"input_tokens": 20, "output_tokens": 20, "total_tokens": 40}
+	usage := object{"input_tokens": s.tokens(), "output_tokens": 20, "total_tokens": s.tokens() + 20}
 	event(w, "response.completed", object{"response": object{"id": "resp_" + id, "usage": usage}})
 }
 
 // streamContent speaks the Gemini API.
-func streamContent(w io.Writer, _ string, s step) {
+func streamContent(w io.Writer, _ string, s step) { fmt.Fprintf(w, "data: %s\n\n", encode(content(s))) }
+
+func content(s step) object {
 	parts := []object{{"text": s.text}}
 	if s.call != nil {
 		parts = append(parts, object{"functionCall": object{"name": s.call.name, "args": s.call.args}})
 	}
-	fmt.Fprintf(w, "data: %s\n\n", encode(object{
+	return object{
 		"candidates":    []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
-		"usageMetadata": object{"promptTokenCount": 20, "candidatesTokenCount": 20, "totalTokenCount": 40},
-	}))
+		"usageMetadata": object{"promptTokenCount": s.tokens(), "candidatesTokenCount": 20, "totalTokenCount": s.tokens() + 20},
+	}
+}
+
+// streamChat speaks OpenAI's Chat Completions API.
+func streamChat(w io.Writer, id string, s step) {
+	chunk := func(delta object, reason any) {
+		fmt.Fprintf(w, "data: %s\n\n", encode(object{
+			"id": "chat_" + id, "object": "chat.completion.chunk", "model": "scripted",
+			"choices": []object{{"index": 0, "delta": delta, "finish_reason": reason}},
+			"usage":   object{"prompt_tokens": s.tokens(), "completion_tokens": 20, "total_tokens": s.tokens() + 20},
+		}))
+	}
+	chunk(object{"role": "assistant", "content": s.text}, nil)
+	reason := "stop"
+	if s.call != nil {
+		reason = "tool_calls"
+		function := object{"name": s.call.name, "arguments": encode(s.call.args)}
+		chunk(object{"tool_calls": []object{{"index": 0, "id": "call_" + id, "type": "function", "function": function}}}, nil)
+	}
+	chunk(object{}, reason)
+	fmt.Fprint(w, "data: [DONE]\n\n")
 }

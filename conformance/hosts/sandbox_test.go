@@ -1,6 +1,6 @@
 //go:build linux
 
-// Package hosts runs the real Claude Code, Codex and Gemini CLI against a mock
+// Package hosts runs the real agent programs against a mock
 // model, with the settings that `limn install` wrote. It is opt-in: LIMN_HOSTS
 // names a folder in which npm has installed them (see docs/hooks.md).
 package hosts

@@ -84,12 +84,20 @@ func (a *app) examine(ctx context.Context, hosts []host.Host) (examination, erro
 	return report, nil
 }
 
-func examineStore(_ context.Context, w *contracts.Workspace) []install.Finding {
+func examineStore(ctx context.Context, w *contracts.Workspace) []install.Finding {
 	dir, err := hook.WritableStore(w)
 	if err != nil {
 		return []install.Finding{{Level: install.Problem, Text: err.Error()}}
 	}
-	return []install.Finding{{Level: install.Fine, Text: dir + " can be written"}}
+	findings := []install.Finding{{Level: install.Fine, Text: dir + " can be written"}}
+	warnings, err := w.Health(ctx)
+	for _, warning := range warnings {
+		findings = append(findings, install.Finding{Level: install.Warning, Text: warning})
+	}
+	if err != nil {
+		findings = append(findings, install.Finding{Level: install.Problem, Text: err.Error()})
+	}
+	return findings
 }
 
 func (a *app) printExamination(report examination) {

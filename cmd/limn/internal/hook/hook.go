@@ -6,6 +6,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -168,18 +169,36 @@ func (e *event) locate() (err error) {
 	if e.Session == "" {
 		return fmt.Errorf("%s sent no session id", e.adapter.Title())
 	}
-	if e.workspace, err = workspaceAt(e.root, e.Dir); err != nil {
+	if e.workspace, err = e.findWorkspace(); err != nil {
 		return err
 	}
 	e.contract, err = e.workspace.Path(e.Session)
 	return err
 }
 
-// workspaceAt falls back on the folder that the host started limn in when dir
-// is gone, as after an agent has removed the folder that it was in.
-func workspaceAt(root, dir string) (*contracts.Workspace, error) {
-	if _, err := os.Stat(dir); err != nil {
-		dir = ""
+func (e event) findWorkspace() (*contracts.Workspace, error) {
+	dir := existing(e.Dir)
+	switch {
+	case e.root != "":
+		return contracts.NewWorkspace(e.root, dir)
+	case e.Moment == host.Start && e.Opening == host.Fresh:
+		return contracts.StartSession(e.Session, e.StartDir, dir)
+	case e.Agent == "":
+		return contracts.FollowSession(e.Session, e.StartDir, dir)
 	}
-	return contracts.NewWorkspace(root, dir)
+	// A subagent may have a work tree of its own, and does not take the session there.
+	w, err := contracts.SessionWorkspace("", cmp.Or(existing(e.StartDir), dir), e.Session)
+	if err != nil {
+		return nil, err
+	}
+	return contracts.FollowSession("", w.Root, dir)
+}
+
+// existing returns "", which means the folder that the host started limn in, for
+// one that is gone, as after an agent has removed the folder that it was in.
+func existing(dir string) string {
+	if _, err := os.Stat(dir); err != nil {
+		return ""
+	}
+	return dir
 }

@@ -40,6 +40,7 @@ func (e event) judgeReply(ctx context.Context, p *progress) []message {
 		messages = e.settle(ctx, p)
 		p.turn = turn{}
 	}
+	messages = append(messages, e.announced()...)
 	reply := e.readReply(p)
 	messages = append(messages, e.judgeEarlier(ctx, p, reply.earlier)...)
 	if reply.missing {
@@ -115,6 +116,9 @@ func (e event) judgeBlocks(ctx context.Context, p *progress, blocks []string) (v
 		v.messages = say(asStatus, "this reply was not checked or recorded: %v", err)
 		p.Unchecked = append(p.Unchecked, input.Text)
 		return v
+	case err != nil && render.Summary(outcome.Diagnostics, lang.SeverityError) == "":
+		v.messages = say(asStatus, "this reply passed its check, but was not recorded: %v", err)
+		p.Unchecked = append(p.Unchecked, input.Text)
 	case outcome.Unchecked:
 		v.messages = say(asHint, "this reply could not be checked, so its citations were not recorded: %s", render.Summary(outcome.Diagnostics, lang.SeverityError))
 		p.Unchecked = append(p.Unchecked, input.Text)

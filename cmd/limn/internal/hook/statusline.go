@@ -63,7 +63,7 @@ func contractSegments(root, dir, id string) []string {
 	if Off() {
 		return []string{"limn is off"}
 	}
-	w, err := workspaceAt(root, dir)
+	w, err := contracts.SessionWorkspace(root, existing(dir), id)
 	if err != nil || id == "" {
 		return []string{none}
 	}

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -127,7 +129,8 @@ func (e event) isUnderWay(lastTurn []host.Entry, p *progress) bool {
 func (e event) awaitTranscript(mark host.Mark) host.Stretch {
 	for began := time.Now(); ; time.Sleep(lagInterval) {
 		stretch, err := e.Transcript.Since(mark)
-		if !e.Reply.OnlyLogged || err != nil || endsInReply(stretch.Entries) || time.Since(began) >= lagLimit {
+		unreadable := err != nil && !errors.Is(err, fs.ErrNotExist)
+		if !e.Reply.OnlyLogged || unreadable || endsInReply(stretch.Entries) || time.Since(began) >= lagLimit {
 			return stretch
 		}
 	}

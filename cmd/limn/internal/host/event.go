@@ -29,17 +29,20 @@ const (
 
 // Event is what a host tells its hook.
 type Event struct {
-	Moment  Moment
-	Name    string // the host's own name for the event
-	Session string // the main session's id, also in a subagent
-	Agent   string // the subagent's id, or ""
-	Dir     string
-	Turn    string // the host's key for the turn, if it has one
-	Prompt  string // the user's words, if the event has them
+	Moment   Moment
+	Name     string // the host's own name for the event
+	Session  string // the main session's id, also in a subagent
+	Agent    string // the subagent's id, or ""
+	Dir      string // where the agent is now
+	StartDir string // where the session began, if the host says
+	Turn     string // the host's key for the turn, if it has one
+	Prompt   string // the user's words, if the event has them
 
 	Opening Opening // of a Start
 	Action  Action  // of a BeforeTool
 	Reply   Ending  // of a ReplyEnd
+	// Arguments are those of the call that starts a subagent, for a host that takes its context there.
+	Arguments []byte
 
 	Transcript Transcript
 }

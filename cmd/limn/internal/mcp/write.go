@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/hook"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
@@ -95,6 +96,7 @@ func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, s
 	case !outcome.Accepted:
 		return "", errors.New(render.Refusal("this call, and recorded none of it.", input, outcome.Diagnostics, wayOut))
 	}
+	_ = hook.Announce(w, id, outcome) // the change stands, and the call is on the user's screen
 	lines := []string{"Already on record."}
 	if len(outcome.Recorded) > 0 {
 		lines = append([]string{"Recorded:"}, outcome.Recorded...)

@@ -3,6 +3,7 @@ package claude
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
@@ -70,7 +71,7 @@ func (Adapter) Decode(data []byte) host.Event {
 	p := host.Unmarshal[payload](data)
 	e := p.Neutral(hooks())
 	e.Turn, e.Prompt, e.Action = p.Turn, typed(p.Prompt), action(p.Tool, p.Input)
-	e.Transcript = transcript(p.Transcript, false)
+	e.StartDir, e.Transcript = os.Getenv("CLAUDE_PROJECT_DIR"), transcript(p.Transcript, false)
 	if p.Source == "resume" {
 		e.Opening = host.Continued
 	}

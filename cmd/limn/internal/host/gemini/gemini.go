@@ -4,6 +4,7 @@ package gemini
 import (
 	"cmp"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -71,6 +72,7 @@ func (Adapter) Decode(data []byte) host.Event {
 	p := host.Unmarshal[payload](data)
 	e := p.Neutral(hooks())
 	e.Prompt, e.Action, e.Transcript = typed(p.Prompt), action(p.Tool, p.Input), transcript(p.Transcript)
+	e.StartDir = os.Getenv("GEMINI_PROJECT_DIR")
 	e.Reply = host.Ending{Text: p.Response, Retry: p.Retry || host.IsRefusal(p.Prompt), Split: unglue}
 	if p.Source == "clear" {
 		e.Opening = host.Deaf
@@ -79,7 +81,7 @@ func (Adapter) Decode(data []byte) host.Event {
 	case e.Moment == host.UserMessage && host.IsRefusal(p.Prompt), p.Event == "AfterTool" && p.Tool != delegate:
 		e.Moment = host.Ignored
 	case p.Event == "BeforeTool" && p.Tool == delegate:
-		e.Moment, e.Agent, e.Prompt = host.SubagentStart, delegate, host.Unmarshal[struct{ Prompt string }](p.Input.Rest).Prompt
+		e.Moment, e.Agent, e.Arguments = host.SubagentStart, delegate, p.Input.Rest
 	case p.Event == "AfterTool":
 		e.Agent, e.Transcript = delegate, host.Transcript{}
 		e.Reply = host.Ending{Text: report(p.Result.Content.text()), Final: true}
@@ -90,8 +92,9 @@ func (Adapter) Decode(data []byte) host.Event {
 // report takes a subagent's words out of the tool's result, where they are text or JSON.
 func report(result string) string {
 	_, words, _ := strings.Cut(result, "\nResult:\n")
-	if json.Valid([]byte(words)) {
-		return host.StringsIn([]byte(words))
+	var document json.RawMessage
+	if strings.HasPrefix(words, "{") && json.NewDecoder(strings.NewReader(words)).Decode(&document) == nil {
+		return host.StringsIn(document)
 	}
 	return cmp.Or(words, result)
 }
@@ -130,23 +133,24 @@ func unglue(text string) []string {
 	return append(parts, part.String())
 }
 
-// newTask is an answer that changes the arguments of the call to a subagent.
+// newTask is an answer that replaces the arguments of the call to a subagent.
 type newTask struct {
 	Notice   string `json:"systemMessage,omitempty"`
 	Specific struct {
-		Event string `json:"hookEventName"`
-		Input struct {
-			Prompt string `json:"prompt"`
-		} `json:"tool_input"`
+		Event string                     `json:"hookEventName"`
+		Input map[string]json.RawMessage `json:"tool_input"`
 	} `json:"hookSpecificOutput"`
 }
 
 // Encode implements host.Adapter.
 func (Adapter) Encode(e host.Event, a host.Answer) []any {
-	if e.Moment != host.SubagentStart || a.Context == "" {
+	arguments := host.Unmarshal[map[string]json.RawMessage](e.Arguments)
+	prompt := host.Unmarshal[string](arguments["prompt"])
+	if prompt == "" || a.Context == "" {
 		return host.CommonAnswer(e, a)
 	}
+	arguments["prompt"], _ = json.Marshal(prompt + "\n\n" + a.Context) // a string always encodes
 	task := newTask{Notice: a.Notice}
-	task.Specific.Event, task.Specific.Input.Prompt = e.Name, e.Prompt+"\n\n"+a.Context
+	task.Specific.Event, task.Specific.Input = e.Name, arguments
 	return []any{task}
 }
