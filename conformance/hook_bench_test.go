@@ -35,9 +35,12 @@ func BenchmarkHook(b *testing.B) {
 		name  string
 		reply func(n int) string
 		event []byte
+		late  bool
 	}{
 		{name: "reply", reply: func(int) string { return replayed }},
 		{name: "reply-and-write", reply: func(n int) string { return fenced(statements[1], fmt.Sprintf(`add "why %d?" to open-questions`, n)) }},
+		{name: "late-transcript", reply: func(int) string { return replayed }, late: true},
+		{name: "message", event: d.event("UserPromptSubmit", "", fields{"prompt": "Go on."})},
 		{name: "no-block", reply: func(int) string { return "Nothing to record." }},
 		{name: "other-tool", event: d.event("PreToolUse", "", fields{"tool_name": "Bash", "tool_input": fields{"command": "ls"}})},
 	} {
@@ -57,10 +60,15 @@ func BenchmarkHook(b *testing.B) {
 				if test.reply != nil {
 					d.logPrompt("Go on.")
 					d.logShell("cat plan.md", source.String())
-					d.logReply(test.reply(len(hook)))
+					if !test.late {
+						d.logReply(test.reply(len(hook)))
+					}
 					event = d.replyEvent(test.reply(len(hook)), false)
 				}
 				hook = append(hook, timed(d.hookCommand(bytes.NewReader(event))))
+				if test.late {
+					d.logReply(replayed)
+				}
 				if test.name == "reply-and-write" {
 					d.must("", "undo", "--session-id", d.session) // back to 200 statements
 				}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"syscall"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/store"
@@ -15,7 +16,7 @@ import (
 
 func readStored(s *store.Store, id string) (*lang.File, error) {
 	f, err := ReadFile(s.ContractFile(id))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, fmt.Errorf("there is %w for session %s", ErrNoContract, id)
 	}
 	// A full disk or a power cut can leave a file empty.

@@ -43,6 +43,7 @@ type event struct {
 	options
 	host.Event
 	garbled bool // it was not UTF-8, and some characters are lost
+	late    bool // the text at hand is from before this event
 
 	workspace *contracts.Workspace
 	contract  string // its path; the file may not exist

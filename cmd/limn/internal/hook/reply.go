@@ -85,7 +85,7 @@ func (e event) letThrough(objections []objection) []message {
 	for _, o := range objections {
 		messages = append(messages, message{asHint, o.notice})
 		if e.takesContext() {
-			messages = append(messages, message{asContext, "limn has checked an earlier reply, and tells the user: " + render.Escape(o.notice)})
+			messages = append(messages, message{asContext, "limn has told the user: " + render.Escape(o.notice)})
 		}
 	}
 	return messages
@@ -93,10 +93,8 @@ func (e event) letThrough(objections []objection) []message {
 
 // judgeEarlier judges blocks that can no longer be sent back.
 func (e event) judgeEarlier(ctx context.Context, p *progress, blocks []string) []message {
+	e.late = true
 	v := e.judgeBlocks(ctx, p, blocks)
-	for i := range v.objections {
-		v.objections[i].notice = strings.Replace(v.objections[i].notice, "this reply", "the reply before this one", 1)
-	}
 	return append(v.messages, e.letThrough(v.objections)...)
 }
 
@@ -107,25 +105,25 @@ func (e event) judgeBlocks(ctx context.Context, p *progress, blocks []string) (v
 	}
 	input := lang.NewFile("reply", strings.Join(blocks, ""))
 	if e.garbled && strings.Contains(input.Text, "\ufffd") {
-		return verdict{messages: say(asStatus, "this reply was not checked or recorded: %v", errGarbled)}
+		return verdict{messages: say(asStatus, "%s was not checked or recorded: %v", e.subject(), errGarbled)}
 	}
 	var err error
 	v.outcome, err = e.workspace.Apply(ctx, contracts.Change{SessionID: e.Session, Input: input, Strict: e.strict, Conversation: e.conversation()})
 	switch outcome := v.outcome; {
 	case outcome == nil:
-		v.messages = say(asStatus, "this reply was not checked or recorded: %v", err)
+		v.messages = say(asStatus, "%s was not checked or recorded: %v", e.subject(), err)
 		p.Unchecked = append(p.Unchecked, input.Text)
 		return v
 	case err != nil && render.Summary(outcome.Diagnostics, lang.SeverityError) == "":
-		v.messages = say(asStatus, "this reply passed its check, but was not recorded: %v", err)
+		v.messages = say(asStatus, "%s passed its check, but was not recorded: %v", e.subject(), err)
 		p.Unchecked = append(p.Unchecked, input.Text)
 	case outcome.Unchecked:
-		v.messages = say(asHint, "this reply could not be checked, so its citations were not recorded: %s", render.Summary(outcome.Diagnostics, lang.SeverityError))
+		v.messages = say(asHint, "%s could not be checked, so its citations were not recorded: %s", e.subject(), render.Summary(outcome.Diagnostics, lang.SeverityError))
 		p.Unchecked = append(p.Unchecked, input.Text)
 	case !outcome.Accepted:
 		v.objections = []objection{{
 			feedback: render.Refusal(replyRefused, input, outcome.Diagnostics, replyWayOut),
-			notice:   "do not rely on this reply. It failed its check: " + render.Summary(outcome.Diagnostics, lang.SeverityError),
+			notice:   "do not rely on " + e.subject() + ". It failed its check: " + render.Summary(outcome.Diagnostics, lang.SeverityError),
 		}}
 		p.Refused = append(p.Refused, input.Text)
 	default:
@@ -137,6 +135,17 @@ func (e event) judgeBlocks(ctx context.Context, p *progress, blocks []string) (v
 		v.messages = append(v.messages, message{asHint, notice})
 	}
 	return v
+}
+
+// subject names what is being judged, for the user.
+func (e event) subject() string {
+	switch {
+	case e.Agent != "":
+		return "a subagent's report"
+	case e.late:
+		return "an earlier reply"
+	}
+	return "this reply"
 }
 
 func (e event) conversation() *witness.Conversation {
