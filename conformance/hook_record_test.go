@@ -205,3 +205,13 @@ func TestDoctorReportsADamagedContract(t *testing.T) {
 	d.check(os.WriteFile(d.contractPath(d.session), []byte(d.recorded()+"-- caf\xe9\n"), 0o600))
 	wantText(t, "the report", d.must("", "doctor", "--json").stdout, `"warning"`, "s1.limn")
 }
+
+func TestHookChecksTheProseOfTheLastPartOnly(t *testing.T) {
+	onEachHost(t, func(t *testing.T, d *agentDesk) {
+		const before, last = "The note is at `plan.md:90`.", "I have cut the file down."
+		d.message("Shorten it.")
+		d.logReply(before)
+		d.logReply(last)
+		wantSilence(t, d.send(d.replyEvent(map[bool]string{false: last, true: before + "\n" + last}[d.host == "gemini"], false)))
+	})
+}

@@ -90,3 +90,8 @@ func clearedThenCompressed(d *desk) (request string) {
 	d.expectOneContext(requests[1])
 	return requests[2]
 }
+
+func falseReference(d *desk) {
+	requests := d.session("Where are backups described?", says("The schedule is at `plan.md:4170`.", nil), says("It is at `plan.md:2`.", nil))
+	d.expect("the second request", requests[1], "limn refused", "plan.md")
+}

@@ -66,6 +66,7 @@ func TestRealHosts(t *testing.T) {
 				{"earlier parts and witnesses come from the transcript", witnesses},
 				{"a commit is denied after a direct edit", deniedCommit},
 				{"a stubborn model is let through after two blocks", stubbornModel},
+				{"a false reference in prose is sent back", falseReference},
 				{"a subagent gets the corrections and its report is judged", subagent},
 				{"a resumed session has the context once", resumed},
 				{"a compacted session has the context again", compacted},

@@ -14,6 +14,9 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 	return disk.ReplaceAs(path, data, mode)
 }
 
+// ReplaceUnsynced is Replace for a private file that may be lost in a power cut. It does not wait for the disk.
+func ReplaceUnsynced(path string, data []byte) error { return disk.ReplaceUnsynced(path, data) }
+
 // Resolve returns the absolute path, free of symbolic links, of the file that
 // Replace would change. The file need not exist.
 func Resolve(path string) string { return disk.Physical(path) }

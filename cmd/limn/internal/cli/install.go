@@ -95,7 +95,7 @@ func (a *app) carryOut(plan *install.Plan, flags *installFlags) error {
 		verbs := [2]string{"updated", "would update"}
 		if !c.Existed {
 			verbs = [2]string{"created", "would create"}
-		} else if c.After == "" {
+		} else if c.Deletes() {
 			verbs = [2]string{"removed", "would remove"}
 		}
 		if flags.dryRun {

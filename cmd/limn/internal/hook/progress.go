@@ -67,7 +67,7 @@ func (f *savedFile) save(value any) error {
 	case f.err != nil:
 		return f.err
 	}
-	if err := safefile.Replace(f.path, data, 0o600); err != nil {
+	if err := safefile.ReplaceUnsynced(f.path, data); err != nil {
 		return err
 	}
 	f.content = data

@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// idleStretch is how much of a transcript with nothing to judge is read again, to save a write.
-	idleStretch = 48 << 10
 	// remembered bounds progress.Ahead and progress.Seen.
 	remembered = 64
 
@@ -67,52 +65,69 @@ func (e event) replyParts(text string) []string {
 // transcript, which may not have that yet.
 func (e event) readReply(p *progress) unread {
 	stretch := e.awaitTranscript(p.Judged)
-	entries, text := stretch.Entries, p.newText(e.Reply.Text)
-	inEvent := func(entry host.Entry) bool {
-		part := strings.TrimSpace(entry.Text)
-		return entry.Kind == host.Reply && part != "" && (part == strings.TrimSpace(text) || e.Reply.Split != nil && strings.Contains(text, part))
-	}
-	turnStart := host.TurnStart(entries)
-	replyStart := turnStart
-	for i, entry := range entries[turnStart:] {
-		if entry.Kind == host.Feedback {
-			replyStart = turnStart + i + 1
-		}
-	}
-	u := unread{sentBack: replyStart > turnStart, missing: e.Reply.OnlyLogged && !endsInReply(entries)}
-	switch {
-	case slices.ContainsFunc(entries[replyStart:], inEvent) || e.isUnderWay(entries[turnStart:], p):
-		if stretch.Marked {
-			u.earlier = p.freshBlocks(entries[:replyStart])
-		} else {
-			u.earlier = p.freshBlocks(entries[:turnStart])
-		}
-	case stretch.Marked || host.Interrupted(entries[turnStart:]):
-		u.earlier, u.sentBack, replyStart = p.freshBlocks(entries), false, len(entries)
-	default:
-		u.sentBack, replyStart = false, len(entries)
-	}
+	e.Reply.Text = p.newText(e.Reply.Text)
+	earlier, current, sentBack := e.divide(stretch, p)
+	u := unread{earlier: p.freshBlocks(earlier), entries: current, sentBack: sentBack}
+	u.missing = e.Reply.OnlyLogged && !endsInReply(stretch.Entries)
 
-	u.entries = entries[replyStart:]
-	var logged []string // the event's blocks that the transcript has too
-	for _, entry := range entries[replyStart:] {
-		blocks := p.freshBlocks([]host.Entry{entry})
-		if inEvent(entry) {
-			logged = append(logged, blocks...)
-		} else if entry.Kind == host.Reply {
-			u.parts, u.blocks = append(u.parts, entry.Text), append(u.blocks, blocks...)
+	var logged []string // digests of the event's blocks that the transcript has too
+	caughtUp := false
+	for _, entry := range current {
+		if entry.Kind != host.Reply {
+			continue
+		}
+		u.parts = append(u.parts, entry.Text)
+		caughtUp = e.holds(entry) && strings.HasSuffix(strings.TrimSpace(e.Reply.Text), strings.TrimSpace(entry.Text))
+		for _, block := range p.freshBlocks([]host.Entry{entry}) {
+			if e.holds(entry) {
+				logged = append(logged, blockDigest(block))
+			} else {
+				u.blocks = append(u.blocks, block)
+			}
 		}
 	}
-	sent := e.replyParts(text)
-	u.parts = append(u.parts, sent...)
+	sent := e.replyParts(e.Reply.Text)
+	if !caughtUp {
+		u.parts = append(u.parts, sent...)
+	}
 	for _, block := range slices.Compact(blocksIn(sent)) {
 		u.blocks = append(u.blocks, block)
-		if !slices.ContainsFunc(logged, func(b string) bool { return blockDigest(b) == blockDigest(block) }) {
+		if !slices.Contains(logged, blockDigest(block)) {
 			p.Ahead = keepLast(append(p.Ahead, blockDigest(block)))
 		}
 	}
-	p.moveOn(stretch, stretch.End)
+	p.moveOn(stretch.Entries, stretch.End)
 	return u
+}
+
+// holds reports whether the event's text has a part that the transcript shows.
+func (e event) holds(entry host.Entry) bool {
+	part := strings.TrimSpace(entry.Text)
+	if entry.Kind != host.Reply || part == "" {
+		return false
+	}
+	return part == strings.TrimSpace(e.Reply.Text) || e.Reply.Split != nil && strings.Contains(e.Reply.Text, part)
+}
+
+// divide parts the reply that has just ended from what came before it and has not been judged.
+func (e event) divide(stretch host.Stretch, p *progress) (earlier, current []host.Entry, sentBack bool) {
+	entries := stretch.Entries
+	turnStart := host.TurnStart(entries)
+	replyStart := turnStart
+	for i := turnStart; i < len(entries); i++ {
+		if entries[i].Kind == host.Feedback {
+			replyStart = i + 1
+		}
+	}
+	switch isThisTurn := slices.ContainsFunc(entries[replyStart:], e.holds) || e.isUnderWay(entries[turnStart:], p); {
+	case isThisTurn && stretch.Marked:
+		return entries[:replyStart], entries[replyStart:], replyStart > turnStart
+	case isThisTurn: // a hook has seen what was sent back
+		return entries[:turnStart], entries[replyStart:], replyStart > turnStart
+	case stretch.Marked || host.Interrupted(entries[turnStart:]):
+		return entries, nil, false
+	}
+	return nil, nil, false
 }
 
 // isUnderWay reports whether the last turn of a transcript that lags is the event's.
@@ -161,7 +176,7 @@ func (e event) readBetweenReplies(p *progress) []string {
 		entries = nil
 	}
 	blocks := p.freshBlocks(entries)
-	p.moveOn(stretch, end)
+	p.moveOn(stretch.Entries, end)
 	return blocks
 }
 
@@ -193,14 +208,7 @@ func (p *progress) freshBlocks(entries []host.Entry) []string {
 
 func keepLast(list []string) []string { return list[max(0, len(list)-remembered):] }
 
-// moveOn marks a stretch as judged, unless it would do no harm to read it again.
-func (p *progress) moveOn(stretch host.Stretch, end host.Mark) {
-	matters := !stretch.Marked || p.Ahead != nil || end.Offset-p.Judged.Offset > idleStretch
-	for _, entry := range stretch.Entries {
-		p.ContextOwed = p.ContextOwed || entry.Kind == host.Summary
-		matters = matters || entry.Kind == host.Summary || entry.Kind == host.Feedback || entry.Kind == host.Reply && strings.Contains(strings.ToLower(entry.Text), "limn")
-	}
-	if matters {
-		p.Judged = end
-	}
+func (p *progress) moveOn(entries []host.Entry, end host.Mark) {
+	p.Judged = end
+	p.ContextOwed = p.ContextOwed || slices.ContainsFunc(entries, func(entry host.Entry) bool { return entry.Kind == host.Summary })
 }

@@ -59,15 +59,12 @@ type backups []node
 
 func readBackups(path string) backups {
 	var found backups
-	for n := 1; ; n++ {
-		file, err := readFile(backupPath(path, n))
-		if err != nil || !file.Existed {
-			return found
-		}
-		if settings, err := parseSettings(file.Before); err == nil {
+	for _, file := range backupsOf(path) {
+		if settings, err := parseSettings(file.Before); err == nil && file.Before != "" {
 			found = append(found, settings)
 		}
 	}
+	return found
 }
 
 func (b backups) get(name string) backups {

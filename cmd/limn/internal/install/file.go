@@ -18,17 +18,41 @@ import (
 type Change struct {
 	Path          string
 	Parts         []string // what limn keeps there: "hooks", "skill", …
-	Before, After string   // an empty After deletes the file
+	Before, After string
 	Existed       bool
 
 	stored   []byte
 	mode     fs.FileMode
 	encoding lang.Encoding
 	crlf     bool
+	wasBlank bool // it was there, with nothing in it, before limn came
 }
 
 // Changed reports whether there is anything to write.
 func (c *Change) Changed() bool { return c.Before != c.After }
+
+// Deletes reports whether the file held nothing but limn's own.
+func (c *Change) Deletes() bool { return c.After == "" && !c.wasBlank }
+
+// restoreEnds gives a file back the white space that it had around the same content.
+func (c *Change) restoreEnds() {
+	for _, backup := range backupsOf(c.Path) {
+		if c.Changed() && strings.TrimSpace(backup.Before) == strings.TrimSpace(c.After) {
+			c.After, c.wasBlank = backup.Before, backup.Before == ""
+		}
+	}
+}
+
+func backupsOf(path string) []*Change {
+	var found []*Change
+	for {
+		file, err := readFile(backupPath(path, len(found)+1))
+		if err != nil || !file.Existed {
+			return found
+		}
+		found = append(found, file)
+	}
+}
 
 func readFile(path string) (*Change, error) {
 	c := &Change{Path: path}
@@ -66,11 +90,11 @@ func (c *Change) write(newFileMode fs.FileMode) (backup string, err error) {
 	if notLink == nil && !c.Existed {
 		return "", fmt.Errorf("%s is a link that leads nowhere", c.Path)
 	}
-	if c.After == "" && notLink != nil {
-		return "", removeWithFolder(c.Path) // it held nothing but limn's own
+	if c.Deletes() && notLink != nil {
+		return "", removeWithFolder(c.Path)
 	}
 	text := c.After
-	if text == "" && filepath.Ext(c.Path) == ".json" {
+	if c.Deletes() && filepath.Ext(c.Path) == ".json" {
 		text = "{}\n"
 	}
 	if c.crlf {

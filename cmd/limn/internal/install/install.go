@@ -110,7 +110,11 @@ func (s Setup) Uninstall(h host.Host) (*Plan, error) {
 			return nil, err
 		}
 	}
-	return plan, setParagraph(plan, settings.Instructions, "")
+	err := setParagraph(plan, settings.Instructions, "")
+	for _, change := range plan.Changes {
+		change.restoreEnds()
+	}
+	return plan, err
 }
 
 func (s Setup) removeHooks(plan *Plan, adapter host.Adapter) error {

@@ -101,6 +101,7 @@ func TestInstallThenUninstallRestoresEveryByte(t *testing.T) {
 		"plain":    func(text string) string { return text },
 		"Notepad":  func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
 		"UTF-16":   utf16,
+		"unended":  strings.TrimSpace,
 	}
 	for _, h := range known.Adapters() {
 		for _, project := range []bool{false, true} {
@@ -283,7 +284,7 @@ func TestDoctor(t *testing.T) {
 
 func TestUninstallLeavesWhatWasThere(t *testing.T) {
 	for _, text := range []string{
-		"{}", "{ }\n", `{"hooks": {}, "mcpServers": { }}`, "{\n  \"hooks\": {\n    \"AfterAgent\": [],\n    \"SessionStart\": null\n  }\n}\n",
+		"", "{}", "{ }\n", `{"hooks": {}, "mcpServers": { }}`, "{\n  \"hooks\": {\n    \"AfterAgent\": [],\n    \"SessionStart\": null\n  }\n}\n",
 		`{"mcpServers": {"limn": {"command": "draw", "args": ["--serve"]}}}`,
 	} {
 		s, apply := newSetup(t), applier(t)
@@ -291,7 +292,7 @@ func TestUninstallLeavesWhatWasThere(t *testing.T) {
 		put(t, path, text)
 		apply(s.Install(gemini.Adapter{}))
 		apply(s.Uninstall(gemini.Adapter{}))
-		if got := files(t, s)[path]; got != text {
+		if got, exists := files(t, s)[path]; got != text || !exists {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
