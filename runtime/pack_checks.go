@@ -61,6 +61,9 @@ func (u use) against(check, against pack.Slot) (Value, *Symbol, *fault) {
 	if problem != nil {
 		return nil, nil, problem
 	}
+	if source.Binding != nil {
+		return value, source, nil // its file is searched, not its value
+	}
 	return value, source, u.scan(source.Value(), u.at)
 }
 

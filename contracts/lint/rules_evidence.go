@@ -38,7 +38,7 @@ func evidenceRules() []Rule {
 		Summary: "A quotation rests on text that is struck out, hidden or in an HTML comment.",
 		Why:     "The words are in the file, but a reader does not take them for what it says.",
 	}, {
-		Name: "renamed-source", Severity: lang.SeverityWarning, Category: OutdatedReference, check: renamedSources,
+		Name: "renamed-source", Severity: lang.SeverityWarning, Category: OutdatedReference, Fixable: true, check: renamedSources,
 		Summary: "A bound file has been renamed, and was read under its new name.",
 		Why:     "limn follows a rename by git's history or by the pin, and a shallow clone may have neither. Bind the new path.",
 	}, {

@@ -128,8 +128,7 @@ func (p *pass) bearsOut(source *runtime.Symbol, quote string) bool {
 	if source.Binding == nil {
 		return strings.Contains(pastedText(source), quote)
 	}
-	text := p.contract.Read(contracts.Source{Binding: source.Binding}).Text
-	return text != nil && text.Find(quote).Verdict.Holds()
+	return p.workspace.Verify(p.ctx, *source.Binding, quote).Verdict.Holds()
 }
 
 // eachBound visits the files that the contract ends up bound to. One that it

@@ -53,7 +53,7 @@ func (t *Text) read() *readings {
 	return r
 }
 
-func (b *builder) finish(paged bool) *Reading { return b.reading(paged).unwrapped() }
+func (b *builder) finish(paged bool) *Reading { return b.reading(paged).uncoloured().unwrapped() }
 
 func (b *builder) reading(paged bool) *Reading {
 	if b.pieces == nil {

@@ -7,7 +7,15 @@ import (
 
 func readCSV(b *builder) { readCells(b, separatorOf(b.in)) }
 
-func readTSV(b *builder) { readCells(b, '\t') }
+// readTSV takes a file with no tab for one column, unless its first line shows another separator.
+func readTSV(b *builder) {
+	header, _, _ := strings.Cut(b.in, "\n")
+	if !strings.Contains(b.in, "\t") && strings.ContainsAny(header, ",;|") {
+		readCSV(b)
+		return
+	}
+	readCells(b, '\t')
+}
 
 func readCells(b *builder, separator byte) {
 	for c := range cellsIn(b.in, separator) {

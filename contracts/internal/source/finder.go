@@ -35,10 +35,15 @@ type Finder struct {
 	spent   time.Duration
 	outputs map[string][]string // of git, by its arguments
 	walked  []string
+	renames map[lostFile]string
 }
 
+type lostFile struct{ name, pin string }
+
 // NewFinder returns a finder for the files under root, without looking at any.
-func NewFinder(root string) *Finder { return &Finder{root: root, outputs: map[string][]string{}} }
+func NewFinder(root string) *Finder {
+	return &Finder{root: root, outputs: map[string][]string{}, renames: map[lostFile]string{}}
+}
 
 // begin takes the lock and what is left of the time, until end is called.
 func (f *Finder) begin(ctx context.Context) (limited context.Context, end func()) {
@@ -61,6 +66,15 @@ func (f *Finder) Renamed(ctx context.Context, name, pin string) string {
 	}
 	ctx, end := f.begin(ctx)
 	defer end()
+	moved, known := f.renames[lostFile{name, pin}]
+	if !known {
+		moved = f.follow(ctx, name, pin)
+		f.renames[lostFile{name, pin}] = moved
+	}
+	return moved
+}
+
+func (f *Finder) follow(ctx context.Context, name, pin string) string {
 	for next, hops := name, 0; next != "" && hops < mostRenames; hops++ {
 		next = f.renamedByGit(ctx, next)
 		if isFile(filepath.Join(f.root, next)) {

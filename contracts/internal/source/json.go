@@ -47,7 +47,7 @@ func (b *builder) values(start, end int) {
 			return
 		}
 		b.copy(start, start+comma+1)
-		b.apart(" ")
+		b.apart(CellEnd)
 		start += comma + 1
 	}
 }

@@ -16,8 +16,11 @@ type markdownReader struct {
 
 func readMarkdownIn(b *builder, at Span) {
 	r := markdownReader{markup{builder: b}, at.Start}
+	done := at.Start
 	for _, block := range markdown.Parse(b.in[at.Start:at.End]) {
 		start, end := r.base+block.Start, r.base+block.End
+		r.between(done, start)
+		done = end
 		switch block.Kind {
 		case markdown.Fence, markdown.Indented, markdown.FrontMatter:
 			syntaxOf(block.Tag()).readLines(b, func(yield func(Span) bool) {
@@ -37,7 +40,18 @@ func readMarkdownIn(b *builder, at Span) {
 		}
 		b.endBlock(end, end)
 	}
+	r.between(done, at.End)
 	r.closeFrom(0, at.End)
+}
+
+// between looks at what no block holds, for the link definitions that serve as comments.
+func (r *markdownReader) between(start, end int) {
+	for line := range linesOf(r.in, Span{min(start, end), end}) {
+		if text := r.in[line.Start:line.End]; strings.HasPrefix(text, "[//]:") || strings.HasPrefix(text, "[comment]:") {
+			r.hide(inComment, line.Start)
+			r.reveal(line.End)
+		}
+	}
 }
 
 // bullet shows, in the full reading, the mark of the list item whose text starts at an offset.
@@ -45,7 +59,8 @@ func (r *markdownReader) bullet(text int) {
 	before := strings.TrimRight(r.in[max(r.base, text-32):text], "*_`~[")
 	before = strings.TrimRight(before, " \t")
 	if mark := before[strings.LastIndexAny(before, " \t\r\n>")+1:]; mark != "" {
-		r.extra(mark+" ", text, text)
+		start := max(r.base, text-32) + len(before) - len(mark)
+		r.extra(mark+" ", start, start+len(mark)+1)
 	}
 }
 

@@ -57,7 +57,7 @@ func (s *search) objectionTo(o *occurrence) string {
 }
 
 // joinsNumbers reports whether a quotation crosses the ends of cells or blocks
-// only where it reads as one number. One that shows another such end is plainly a row.
+// only where it reads as one number. One that shows another such end, or a bracket, is plainly a list.
 func joinsNumbers(quote, passage string) bool {
 	parts := strings.FieldsFunc(passage, func(r rune) bool { return strings.ContainsRune(source.CellEnd+source.BlockEnd, r) })
 	ends, joins := -1, separatorsInNumbers(quote)
@@ -67,7 +67,7 @@ func joinsNumbers(quote, passage string) bool {
 			joins -= separatorsInNumbers(part)
 		}
 	}
-	return ends > 0 && joins >= ends
+	return ends > 0 && joins >= ends && !strings.ContainsAny(quote, "[]")
 }
 
 // separatorsInNumbers counts what may be a thousands separator or a decimal comma.

@@ -72,7 +72,7 @@ func formatSamples() []sample {
 		name:    "a.json",
 		content: `{"note": "Say \"hi\"\tto the caf\u00e9 \ud83d\ude00.\nIt is\nnot open\/shut.", "mode": "fast", "sizes": [100,200]}`,
 		holds:   []string{`Say "hi" to the café 😀`, "it is not open/shut", `"mode": "fast"`, "200", "[100,200]"},
-		refused: []string{"It is ... open", "caf", "Fast", "shut. fast", "not open ... fast"},
+		refused: []string{"It is ... open", "caf", "100,200", "Fast", "shut. fast", "not open ... fast"},
 	}, {
 		name:    "a.ipynb",
 		content: notebook,
@@ -98,6 +98,12 @@ func formatSamples() []sample {
 		content: "Canal Notes\nThe sluice must be\nPage 7 of 9\n\fCanal Notes\nshut at once. The fee is\n300\nPage 8 of 9\n\fCanal Notes\na year.\nPage 9 of 9\n\f",
 		holds:   []string{"The sluice must be shut at once", "The fee is 300 a year", "Canal Notes", "sluice ... shut"},
 		refused: []string{"The fee is a year"},
+	}, {
+		name: "a.txt", content: "\x1b[32m48 passed\x1b[0m in \x1b[1;31m2s\x1b[m", holds: []string{"48 passed in 2s"}, refused: []string{"3248 passed"},
+	}, {
+		name: "a.tsv", content: "crew,seats\n12,500\n", holds: []string{"500"}, refused: []string{"12,500"},
+	}, {
+		name: "a.md", content: "Open.\n\n[//]: # (Shut on Sundays)\n", hidden: []string{"Shut on Sundays"},
 	}, {
 		name: "-", content: "A **bold** claim.", holds: []string{"A bold claim"},
 	}}

@@ -142,7 +142,7 @@ func (s *search) surelyLacks(r *source.Reading, piece string) bool {
 }
 
 func (s *search) notePartial(f form, at source.Span) {
-	if s.partial.End == 0 && len(f.pieces) == 1 {
+	if s.partial.End == 0 && len(f.pieces) == 1 && at.Start < at.End {
 		s.partial = s.text.Raw().Passage(at.Start, at.End)
 	}
 }
@@ -152,6 +152,9 @@ func (s *search) weigh(r *source.Reading, f form, read []source.Span) {
 	o := &occurrence{form: f, reading: r, read: source.Span{Start: read[0].Start, End: read[len(read)-1].End}}
 	for _, at := range read {
 		o.pieces = append(o.pieces, r.Origin(at))
+	}
+	if slices.ContainsFunc(o.pieces, func(at source.Span) bool { return at.Start == at.End }) {
+		return // only what a reader added, such as the bar between two cells
 	}
 	if !s.Code {
 		if slices.ContainsFunc(o.pieces, s.cutsAsItReads) {

@@ -84,7 +84,7 @@ func Nearest(text *source.Text, q Quotation) (cite.Passage, bool) {
 		origin := r.Origin(at)
 		passage := masked.Raw().Passage(origin.Start, origin.End)
 		passage.Text = r.Show(at)
-		return passage, Find(text, Quotation{Text: cite.Spell(passage.Text), Code: q.Code}).Verdict.Holds()
+		return passage, origin.Start < origin.End && Find(text, Quotation{Text: cite.Spell(passage.Text), Code: q.Code}).Verdict.Holds()
 	}
 	if q.Code {
 		return try(cmp.Or(masked.Decoded(), masked.Unread()))

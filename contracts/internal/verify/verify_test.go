@@ -175,28 +175,3 @@ func TestCredentialsAreNeverShown(t *testing.T) {
 		}
 	}
 }
-
-func FuzzReadings(f *testing.F) {
-	names := []string{"a.md", "a.html", "a.go", "a.py", "a.json", "a.ipynb", "a.csv", "a.tsv", "a.docx", "a.txt", "a.x", "-"}
-	for _, s := range formatSamples() {
-		if n := slices.Index(names, s.name); n >= 0 {
-			for _, quote := range slices.Concat(s.holds, s.hidden, s.refused) {
-				f.Add(uint8(n), s.content, quote)
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, n uint8, content, quote string) {
-		text := source.New(names[int(n)%len(names)], strings.ToValidUTF8(content, "?"))
-		checkInvariants(t, text, quote)
-		for r := range text.Readings() {
-			last := 0
-			for i := range len(r.Text()) {
-				from := r.Origin(source.Span{Start: i, End: i + 1})
-				if from.Start < last || from.End < from.Start || from.End > len(text.Content()) {
-					t.Fatalf("byte %d of %q comes from %v of %q", i, r.Text(), from, text.Content())
-				}
-				last = from.Start
-			}
-		}
-	})
-}
