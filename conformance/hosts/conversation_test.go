@@ -3,9 +3,12 @@
 package hosts
 
 import (
+	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 )
 
 func (d *desk) expectOneContext(request string) {
@@ -94,4 +97,25 @@ func clearedThenCompressed(d *desk) (request string) {
 func falseReference(d *desk) {
 	requests := d.session("Where are backups described?", says("The schedule is at `plan.md:4170`.", nil), says("It is at `plan.md:2`.", nil))
 	d.expect("the second request", requests[1], "limn refused", "plan.md")
+}
+
+func cutOff(d *desk) {
+	text := "Noted." + block(`add "never force a push" to session-corrections`, `cite "keeps 32 days of events" from plan`)
+	d.model.play(says(text, d.shell("sleep 8")))
+	cmd := exec.Command(d.programPath(), append(slices.Clone(d.args), "Wait.")...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = d.project, d.environment, &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		d.t.Fatal(err)
+	}
+	for began := time.Now(); len(d.model.received()) == 0 && time.Since(began) < time.Minute; {
+		time.Sleep(100 * time.Millisecond)
+	}
+	time.Sleep(4 * time.Second) // for the host to log the text
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	_ = cmd.Wait()
+
+	request := d.turn(d.resume, "Go on.", says("Done.", nil))[0]
+	d.expect("the request", request, "do not rely on an earlier reply")
+	_, contract := d.contract(request)
+	d.expect("the contract", contract, "never force a push")
 }

@@ -69,6 +69,7 @@ func TestRealHosts(t *testing.T) {
 				{"a false reference in prose is sent back", falseReference},
 				{"a subagent gets the corrections and its report is judged", subagent},
 				{"a resumed session has the context once", resumed},
+				{"a turn that was cut off is picked up", cutOff},
 				{"a compacted session has the context again", compacted},
 			} {
 				t.Run(story.name, func(t *testing.T) {

@@ -128,6 +128,10 @@ func handle(ctx context.Context, e event) ([]message, error) {
 		return e.briefSubagent(ctx)
 	}
 	p := e.loadProgress()
+	if e.Moment == host.Start && e.Opening != host.Fresh {
+		// A host may name another file as it resumes than the one that it goes on with.
+		e.Transcript.Path = cmp.Or(p.Judged.Path, e.Transcript.Path)
+	}
 	messages, err := e.advance(ctx, p)
 	if saveErr := p.save(); saveErr != nil {
 		messages = append(messages, say(asDiagnostic, "%v", saveErr)...)

@@ -7,6 +7,7 @@ import (
 	_ "embed" // for the plugin
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
 )
@@ -89,6 +90,9 @@ func (Adapter) Decode(data []byte) host.Event {
 		e.Moment = host.Ignored
 	}
 	e.Transcript.Entries = entries(p.Messages)
+	if e.Moment != host.ReplyEnd {
+		return e
+	}
 	for _, entry := range e.Transcript.Entries[host.TurnStart(e.Transcript.Entries):] {
 		e.Turn = cmp.Or(e.Turn, entry.Turn)
 		e.Reply.Retry = e.Reply.Retry || entry.Kind == host.Feedback
@@ -99,24 +103,20 @@ func (Adapter) Decode(data []byte) host.Event {
 // completeReply puts the finished text in its message, and reports whether that
 // looks like the end of a reply. No handler is awaited at the real end.
 func (p *payload) completeReply() bool {
+	finished := part{ID: p.Input.Part, Type: "text", Text: p.Output.Text}
 	for i := range p.Messages {
 		m := &p.Messages[i]
 		if m.Info.ID != p.Input.Message {
 			continue
 		}
-		var others []part
-		for _, part := range m.Parts {
-			if part.Type == "tool" {
-				return false
-			}
-			if part.ID != p.Input.Part {
-				others = append(others, part)
-			}
+		if slices.ContainsFunc(m.Parts, func(other part) bool { return other.Type == "tool" }) {
+			return false
 		}
-		m.Parts = append(others, part{ID: p.Input.Part, Type: "text", Text: p.Output.Text})
+		m.Parts = slices.DeleteFunc(m.Parts, func(other part) bool { return other.ID == finished.ID })
+		m.Parts = append(m.Parts, finished)
 		return !m.isSummary()
 	}
-	reply := message{Parts: []part{{ID: p.Input.Part, Type: "text", Text: p.Output.Text}}}
+	reply := message{Parts: []part{finished}}
 	reply.Info.Role = "assistant"
 	p.Messages = append(p.Messages, reply)
 	return true

@@ -63,10 +63,18 @@ func entries(messages []message) []host.Entry {
 		case m.Info.Role != "user" && !m.isSummary():
 			entries = append(entries, m.agentEntries()...)
 		case m.Info.Role == "user" && words != "":
-			entries = append(entries, host.Entry{Kind: host.Prompt, Text: words, Turn: m.Info.ID, Time: time.UnixMilli(m.Info.Time.Created)})
+			entries = append(ended(entries), host.Entry{Kind: host.Prompt, Text: words, Turn: m.Info.ID, Time: time.UnixMilli(m.Info.Time.Created)})
 		case slices.ContainsFunc(m.Parts, func(p part) bool { return p.Synthetic && host.IsRefusal(p.Text) }):
 			entries = append(entries, host.Entry{Kind: host.Feedback})
 		}
+	}
+	return ended(entries)
+}
+
+// ended marks a turn that stops at a tool call, since no reply of it was judged.
+func ended(entries []host.Entry) []host.Entry {
+	if last := len(entries) - 1; last >= 0 && entries[last].Kind == host.Result {
+		return append(entries, host.Entry{Kind: host.Interruption})
 	}
 	return entries
 }
