@@ -1,9 +1,11 @@
 package contracts
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
 )
@@ -323,6 +325,10 @@ func (g *gate) evidenceHolds(f facts.Fact, s *lang.Statement) bool {
 	_, evidence := SplitReason(s.Reason.Value)
 	if known := g.state().wasLive(f); evidence == (Evidence{}) || known != nil && known.Reason == s.Reason.Value {
 		return true
+	}
+	if path, err := source.Relative(g.w.Root, evidence.Path); err == nil && filepath.IsAbs(evidence.Path) {
+		g.refuse("bad-value", s.Reason.Span, "evidence must be found in any clone, so its path is from the project's root", "write file:"+path)
+		return false
 	}
 	c := &Citation{Span: s.Reason.Span, Quote: evidence.Quote}
 	if g.weighPinned(c, runtime.Binding{Path: evidence.Path}); c.Verdict.Holds() {

@@ -19,21 +19,30 @@ import (
 type Fact struct {
 	Kind Kind
 	// Text is the item, the rule's condition, the name of the decision or source, or where the work stood.
-	Text     string
-	Reason   string
-	Evidence Evidence // zero if it rests on no quotation
-	Path     string   // of a source
-	Session  string   // the first to record it; "" if it is shared
-	Date     time.Time
-	Shared   bool   // it is in the project's contract
-	Line     int    // there
-	Because  string // why it was withdrawn, or is to be
+	Text      string
+	Reason    string
+	Evidence  Evidence // zero if it rests on no quotation
+	Path, Pin string   // of a source
+	Session   string   // the first to record it; "" if it is shared
+	Date      time.Time
+	Shared    bool   // it is in the project's contract
+	Line      int    // there
+	Because   string // why it was withdrawn, or is to be
 
 	key facts.Fact
 }
 
 // ID returns a short name for the fact, which is the same in every session and clone.
 func (f Fact) ID() string { return f.identity().ID() }
+
+// ReplacedBy returns the fact with the reason that it is withdrawn for when a decision takes its place.
+func (f Fact) ReplacedBy(decision, reason string) Fact {
+	f.Because = strings.TrimSuffix("replaced by "+decision+": "+strings.TrimSpace(reason), ": ")
+	return f
+}
+
+// RecordedBy reports whether a session was the first to record the fact.
+func (f Fact) RecordedBy(sessionID string) bool { return f.Session == facts.SessionWord(sessionID) }
 
 // identity is how the fact is known to a ledger, which tells a named decision from an item.
 func (f Fact) identity() facts.Fact {
@@ -65,7 +74,7 @@ func factOf(h *facts.Held) Fact {
 	f := Fact{Kind: h.Plain().Kind, Text: h.Text, key: h.Fact}
 	f.Reason, f.Evidence = SplitReason(h.Reason)
 	if h.Kind == facts.Source {
-		f.Path = h.Binding().Path
+		f.Path, f.Pin = h.Binding().Path, h.Pin
 	}
 	if session, _, _ := strings.Cut(h.Origins[0], "~"); session != facts.SharedOrigin {
 		f.Session = session
@@ -203,12 +212,16 @@ func Find(among []Fact, wanted string) []Fact {
 		return strings.Join(strings.Fields(strings.ToLower(facts.Literal(text))), " ")
 	}
 	looseWanted := loose(wanted)
+	isRule := func(f Fact) bool {
+		return f.Kind == Rule && (f.Reason != "" && loose(f.Reason) == looseWanted || loose("forbid "+f.Text) == looseWanted)
+	}
 	const shortestID = 4
 	for _, matches := range [...]func(Fact) bool{
-		func(f Fact) bool { return f.Text == wanted },
+		func(f Fact) bool { return f.Text == wanted || f.Kind == Rule && f.Reason == wanted && wanted != "" },
 		func(f Fact) bool { return len(wanted) >= shortestID && strings.HasPrefix(f.ID(), wanted) },
-		func(f Fact) bool { return loose(f.Text) == looseWanted || f.Path != "" && f.Path == wanted },
-		func(f Fact) bool { return f.Kind == Rule && f.Reason != "" && loose(f.Reason) == looseWanted },
+		func(f Fact) bool {
+			return loose(f.Text) == looseWanted || f.Path != "" && f.Path == wanted || isRule(f)
+		},
 	} {
 		if found := slices.DeleteFunc(slices.Clone(among), func(f Fact) bool { return !matches(f) }); len(found) > 0 {
 			return found

@@ -106,11 +106,7 @@ func (r *Rules) Judge(ctx context.Context, actions []Action) ([]Denial, error) {
 // own name and, if it is reached through a link, also by where that leads.
 func (r *Rules) describe(a Action) []facts.Action {
 	if a.Program != "" {
-		program := a.Program[strings.LastIndexAny(a.Program, `/\`)+1:]
-		if extension := path.Ext(program); slices.Contains([]string{".exe", ".cmd", ".bat"}, strings.ToLower(extension)) {
-			program = strings.TrimSuffix(program, extension)
-		}
-		return []facts.Action{{Kind: "run", Program: program, Arguments: a.Arguments}}
+		return []facts.Action{{Kind: "run", Program: facts.ProgramName(a.Program), Arguments: a.Arguments}}
 	}
 	spelled := filepath.Clean(a.Path)
 	if !filepath.IsAbs(spelled) {
@@ -133,4 +129,27 @@ func (r *Rules) describe(a Action) []facts.Action {
 		return []facts.Action{{Kind: "edit"}}
 	}
 	return edits
+}
+
+// CanHoldRule returns an error if a session's contract has its own use for a name
+// that a condition tests. A `forbid` there would be about that value, and no rule.
+func (w *Workspace) CanHoldRule(ctx context.Context, id, condition string) error {
+	s, err := w.storeFor(id)
+	if err != nil {
+		return err
+	}
+	f, _, err := readOrLastCopy(s, id)
+	if err != nil {
+		return nil // it is new, or the gate will say what is wrong
+	}
+	c, err := loadWithoutFiles(ctx, f, id)
+	if err != nil {
+		return err
+	}
+	for _, name := range (facts.Fact{Kind: Rule, Text: strings.ToLower(condition)}).ActionNames() {
+		if facts.IsOwnName(c.Symbol(name)) {
+			return fmt.Errorf("session %s has its own `%s`, so it cannot hold this rule; record it under another session id", id, name)
+		}
+	}
+	return nil
 }

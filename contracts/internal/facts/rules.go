@@ -140,6 +140,9 @@ func testText(test *lang.Test, symbol func(string) *runtime.Symbol) (string, *la
 		program, argument, _ := strings.Cut(value, " ")
 		return unusable("`program` is one word, without its arguments", "write `program is \""+program+`" and arguments includes "`+argument+"\"`, with one `includes` for each argument")
 	}
+	if name == nameProgram {
+		value = ProgramName(value)
+	}
 	if name == namePath || name == nameFolders {
 		// People write a folder as ./site/built/ too.
 		value = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(value, `\`, "/"), "./"), "/"), "/")
@@ -169,6 +172,12 @@ func operandText(e lang.Expr, symbol func(string) *runtime.Symbol) (string, bool
 		return e.Text, symbol(e.Text) == nil
 	}
 	return "", false
+}
+
+// ProgramName is a program as rules know it. macOS and Windows find one in any case.
+func ProgramName(typed string) string {
+	name := strings.ToLower(typed[strings.LastIndexAny(typed, `/\`)+1:])
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
 }
 
 // Action is what an agent is about to do. What does not apply is empty.

@@ -47,7 +47,7 @@ If any is refused, none is recorded.`,
 			if err != nil {
 				return err
 			}
-			return a.apply(cmd.Context(), t, contracts.Statements(input), &flags)
+			return a.apply(cmd.Context(), t, contracts.Change{Input: contracts.Statements(input)}, &flags)
 		},
 	}
 	cmd.Flags().StringVar(&flags.session, "session-id", "", "the session's `id`")
@@ -69,18 +69,51 @@ type applyDocument struct {
 	Notices     []string          `json:"notices"`
 }
 
-func (a *app) apply(ctx context.Context, t target, input *lang.File, flags *gateFlags) error {
-	out, err := t.Apply(ctx, contracts.Change{SessionID: t.id, Input: input, Strict: flags.strict})
-	if err != nil {
-		return failure(err)
+// apply sends a change through the gate, and says what came of it.
+func (a *app) apply(ctx context.Context, t target, change contracts.Change, flags *gateFlags) error {
+	out, err := a.change(ctx, t, change, flags)
+	if err != nil || flags.json || flags.format != "" {
+		return err
 	}
-	if flags.format != "" {
-		return a.printGateVerdict(ctx, t, input, out, flags.format)
+	switch {
+	case out.Recorded == nil && out.Created:
+		a.say("opened session %s, with nothing new to record", t.id)
+	case out.Recorded == nil && out.Unchanged > 0:
+		a.say("nothing to record: session %s already has it", t.id)
+	case out.Recorded == nil:
+		a.say("nothing to record")
+	default:
+		a.say("recorded %s in session %s", phrase.Count(len(out.Recorded), "statement"), t.id)
 	}
-	if !flags.json {
-		a.printOutcome(t, input, out)
-		return failedIf(!out.Accepted)
+	a.noteRulesLeft(ctx, out)
+	return nil
+}
+
+// change prints the gate's verdict, but for the line that says in text that all went well.
+func (a *app) change(ctx context.Context, t target, change contracts.Change, flags *gateFlags) (*contracts.Outcome, error) {
+	change.SessionID, change.Strict = t.id, flags.strict
+	out, err := t.Apply(ctx, change)
+	switch {
+	case err != nil:
+		return nil, failure(err)
+	case flags.format != "":
+		return out, a.printGateVerdict(ctx, t, change.Input, out, flags.format)
+	case flags.json:
+		return out, a.printApplyDocument(t, change.Input, out, flags)
 	}
+	for _, notice := range out.Notices {
+		a.note("%s", notice)
+	}
+	for _, d := range out.Diagnostics {
+		a.diagnostics.Diagnostic(change.Input, d)
+	}
+	if !out.Accepted {
+		a.note("nothing was recorded")
+	}
+	return out, failedIf(!out.Accepted)
+}
+
+func (a *app) printApplyDocument(t target, input *lang.File, out *contracts.Outcome, flags *gateFlags) error {
 	document := applyDocument{
 		Schema: "limn.apply/v1", Decision: decision(out.Accepted), SessionID: t.id, Path: out.Path, Created: out.Created,
 		Recorded: orEmpty(out.Recorded), Unchanged: out.Unchanged, Citations: []render.Citation{},
@@ -94,25 +127,4 @@ func (a *app) apply(ctx context.Context, t target, input *lang.File, flags *gate
 		return err
 	}
 	return failedIf(!out.Accepted)
-}
-
-func (a *app) printOutcome(t target, input *lang.File, out *contracts.Outcome) {
-	for _, notice := range out.Notices {
-		a.note("%s", notice)
-	}
-	for _, d := range out.Diagnostics {
-		a.diagnostics.Diagnostic(input, d)
-	}
-	switch {
-	case !out.Accepted:
-		a.note("nothing was recorded")
-	case out.Recorded == nil && out.Created:
-		a.say("opened session %s, with nothing new to record", t.id)
-	case out.Recorded == nil && out.Unchanged > 0:
-		a.say("nothing to record: session %s already has it", t.id)
-	case out.Recorded == nil:
-		a.say("nothing to record")
-	default:
-		a.say("recorded %s in session %s", phrase.Count(len(out.Recorded), "statement"), t.id)
-	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -29,7 +30,7 @@ comments and its line numbers stay as they are, and so does a statement that doe
 		Example: `  limn fmt -w contract.limn
   limn fmt --check .`,
 		ValidArgsFunction: contractFiles,
-		RunE: func(_ *cobra.Command, paths []string) error {
+		RunE: func(cmd *cobra.Command, paths []string) error {
 			switch prints := !flags.write && !flags.check && !flags.diff; {
 			case len(paths) == 0:
 				return errors.New("name a contract to format, or - for stdin")
@@ -40,7 +41,7 @@ comments and its line numbers stay as they are, and so does a statement that doe
 			case prints && (len(paths) > 1 || isFolder(paths[0])):
 				return errors.New("only one contract can be printed; use -w, --check or --diff for several")
 			}
-			return a.format(paths, &flags)
+			return a.format(cmd.Context(), paths, &flags)
 		},
 	}
 	cmd.Flags().BoolVarP(&flags.write, "write", "w", false, "rewrite the files")
@@ -56,7 +57,7 @@ func isFolder(path string) bool {
 	return path != "-" && err == nil && info.IsDir()
 }
 
-func (a *app) format(paths []string, flags *fmtFlags) error {
+func (a *app) format(ctx context.Context, paths []string, flags *fmtFlags) error {
 	options, err := a.options(&flags.languageFlags)
 	if err != nil {
 		return err
@@ -69,6 +70,11 @@ func (a *app) format(paths []string, flags *fmtFlags) error {
 		text string
 	}
 	formatFile := func(path string) (one formatted, err error) {
+		done, err := a.editing(ctx, path, flags.write)
+		if err != nil {
+			return one, err
+		}
+		defer done()
 		if one.file, err = a.read(path); err != nil {
 			return one, err
 		}

@@ -65,6 +65,9 @@ func (a *app) open(ctx context.Context, opening contracts.Opening, from string) 
 		if opening.Payload, err = contracts.ParsePayload(f.Text); err != nil {
 			return fmt.Errorf("%s: %w", f.Name, err)
 		}
+		for _, notice := range contracts.IgnoredKeys(f.Text) {
+			a.note("%s: %s", f.Name, notice)
+		}
 	}
 	opened, err := t.Init(ctx, opening)
 	if errors.Is(err, contracts.ErrExists) {

@@ -175,6 +175,11 @@ func (a *app) lint(ctx context.Context, files []string, problems []error, claims
 }
 
 func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string, claims *prose.Checker, options contracts.Options, flags *lintFlags) (*linted, error) {
+	done, err := a.editing(ctx, path, flags.fix && !flags.diff)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	f, err := a.read(path)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"iter"
@@ -125,4 +126,13 @@ func (a *app) printText(text string) {
 func (a *app) printDiff(f *lang.File, text string) {
 	name := render.Escape(strings.TrimPrefix(filepath.ToSlash(filepath.Clean(f.Name)), "/"))
 	a.printText(render.Unified("a/"+name, f.Text, "b/"+name, text))
+}
+
+// editing keeps limn's own writers away from a file, if it is about to be written, until done is called.
+func (a *app) editing(ctx context.Context, path string, writes bool) (done func(), err error) {
+	w, err := a.workspace()
+	if err != nil || !writes || path == "-" {
+		return func() {}, nil
+	}
+	return w.Editing(ctx, path)
 }

@@ -108,6 +108,7 @@ func (a *app) addCommands(root *cobra.Command, args []string) {
 		a.undoCommand(),
 		a.retireCommand(),
 		a.importCommand(),
+		a.adoptCommand(),
 		a.reindexCommand(),
 	)
 	group("Write contracts",

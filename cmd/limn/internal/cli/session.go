@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,6 +58,15 @@ func (a *app) storedTarget(ctx context.Context, id string) (target, error) {
 		return target{}, err
 	}
 	return a.newTarget(id)
+}
+
+// anyTarget is storedTarget, or a new session if the project has none.
+func (a *app) anyTarget(ctx context.Context, id string) (target, error) {
+	t, err := a.storedTarget(ctx, id)
+	if errors.Is(err, contracts.ErrNoContract) {
+		return a.newTarget("")
+	}
+	return t, err
 }
 
 // acceptPrefixes lets a flag be shortened to any unambiguous prefix, as the Python helper did.

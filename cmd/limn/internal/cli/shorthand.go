@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -8,13 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
+	"github.com/limn-lang/limn/runtime"
 )
 
-// shorthand is a command that sends one statement through the gate.
-func (a *app) shorthand(use, short string, statement func(t target, args []string) (string, error)) *cobra.Command {
+// request turns a short-hand's arguments into statements, and may fill in more of the change.
+type request func(ctx context.Context, t target, args []string, change *contracts.Change) (string, error)
+
+// shorthand is a command that sends a statement or two through the gate.
+func (a *app) shorthand(use, short string, statements request) *cobra.Command {
 	var flags gateFlags
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: arguments(strings.Count(use, " ")),
@@ -24,18 +30,17 @@ func (a *app) shorthand(use, short string, statement func(t target, args []strin
 					return fmt.Errorf("%s is blank", strings.Fields(use)[i+1])
 				}
 			}
-			t, err := a.storedTarget(cmd.Context(), flags.session)
-			if errors.Is(err, contracts.ErrNoContract) {
-				t, err = a.newTarget("")
-			}
+			t, err := a.anyTarget(cmd.Context(), flags.session)
 			if err != nil {
 				return err
 			}
-			text, err := statement(t, args)
+			var change contracts.Change
+			text, err := statements(cmd.Context(), t, args, &change)
 			if err != nil {
 				return err
 			}
-			return a.apply(cmd.Context(), t, lang.NewFile("<"+cmd.Name()+">", text), &flags)
+			change.Input = lang.NewFile("<"+cmd.Name()+">", text)
+			return a.apply(cmd.Context(), t, change, &flags)
 		},
 	}
 	cmd.Flags().StringVar(&flags.session, "session-id", "", "the session's `id` (default: the project's newest, or a new one)")
@@ -43,37 +48,127 @@ func (a *app) shorthand(use, short string, statement func(t target, args []strin
 	return cmd
 }
 
+func becauseFlag(cmd *cobra.Command, reason *string) {
+	cmd.Flags().StringVar(reason, "because", "", "the `reason`, kept with it")
+}
+
 // itemCommand adds or withdraws a decision, question or correction.
 func (a *app) itemCommand(use, short string, kind contracts.Kind, statement func(contracts.Kind, string, string) string) *cobra.Command {
 	var reason string
-	cmd := a.shorthand(use, short, func(_ target, args []string) (string, error) { return statement(kind, args[0], reason), nil })
-	cmd.Flags().StringVar(&reason, "because", "", "the `reason`, kept with it")
+	cmd := a.shorthand(use, short, func(_ context.Context, _ target, args []string, _ *contracts.Change) (string, error) {
+		return statement(kind, args[0], reason), nil
+	})
+	becauseFlag(cmd, &reason)
+	return cmd
+}
+
+func (a *app) decideCommand() *cobra.Command {
+	var reason string
+	var evidence contracts.Evidence
+	var replaces []string
+	cmd := a.shorthand("decide TEXT", "Lock a decision", func(ctx context.Context, t target, args []string, change *contracts.Change) (_ string, err error) {
+		if change.Withdraw, err = a.replaced(ctx, replaces, args[0], reason); err != nil {
+			return "", err
+		}
+		switch {
+		case evidence == contracts.Evidence{}:
+			return contracts.ItemStatement(contracts.Decision, args[0], reason), nil
+		case strings.TrimSpace(evidence.Quote) == "" || evidence.Path == "":
+			return "", errors.New("--quote and --in go together: the words, and the file that has them")
+		}
+		if evidence.Path = fromRoot(t.Root, evidence.Path); filepath.IsAbs(evidence.Path) {
+			evidence.Path = nameFromRoot(t.Workspace, evidence.Path)
+		}
+		if _, err := contracts.BindStatement("evidence", evidence.Path); err != nil {
+			return "", err
+		}
+		return contracts.ItemStatement(contracts.Decision, args[0], evidence.Reason(reason)), nil
+	})
+	cmd.Long = `Lock a decision, which every later session of the project is given. With --quote and --in it rests
+on words of a file: limn verifies them now, and warns when the file stops saying them.`
+	cmd.Example = `  limn decide "use Postgres 16" --because "the team runs it already"
+  limn decide "archive weekly" --quote "keeps 7 days of events" --in docs/plan.md
+  limn decide "use Postgres 17" --replaces 3fa9c1e`
+	becauseFlag(cmd, &reason)
+	cmd.Flags().StringVar(&evidence.Quote, "quote", "", "the `words` that it rests on")
+	cmd.Flags().StringVar(&evidence.Path, "in", "", "the `file` that has them")
+	cmd.Flags().StringArrayVar(&replaces, "replaces", nil, "withdraw the fact with this `id` or text (repeatable)")
+	return cmd
+}
+
+// replaced returns the facts that a decision replaces, each with why it goes.
+func (a *app) replaced(ctx context.Context, wanted []string, decision, reason string) ([]contracts.Fact, error) {
+	if wanted == nil {
+		return nil, nil
+	}
+	_, record, err := a.record(ctx)
+	var replaced []contracts.Fact
+	for _, one := range wanted {
+		if err != nil {
+			break
+		}
+		var found []contracts.Fact
+		found, err = render.Choose(record.Facts, one)
+		for _, f := range found {
+			replaced = append(replaced, f.ReplacedBy(decision, reason))
+		}
+	}
+	return replaced, failure(err)
+}
+
+func (a *app) correctCommand() *cobra.Command {
+	var reason string
+	var conditions []string
+	cmd := a.shorthand("correct TEXT", "Note a correction of how the agent works, and enforce it", func(ctx context.Context, t target, args []string, _ *contracts.Change) (string, error) {
+		statements := contracts.ItemStatement(contracts.Correction, args[0], reason)
+		for _, condition := range conditions {
+			rule, err := contracts.RuleStatement(condition, args[0])
+			if err == nil {
+				err = t.CanHoldRule(ctx, t.id, condition)
+			}
+			if err != nil {
+				return "", err
+			}
+			statements += "\n" + rule
+		}
+		return statements, nil
+	})
+	cmd.Long = `Note a correction, which every later session of the project is given. With --forbid, the hooks
+also deny each command or edit for which the condition holds, and give TEXT as the reason.
+A condition tests action ("run" or "edit"), program, arguments, path and folders.`
+	cmd.Example = `  limn correct "use pnpm here" --forbid 'program is "npm"'
+  limn correct "never force-push" --forbid 'program is "git" and arguments includes "--force"'
+  limn correct "it is generated" --forbid 'action is "edit" and folders includes "site/built"'`
+	becauseFlag(cmd, &reason)
+	cmd.Flags().StringArrayVar(&conditions, "forbid", nil, "deny the actions for which this `condition` holds (repeatable)")
 	return cmd
 }
 
 func (a *app) shorthandCommands() []*cobra.Command {
 	return []*cobra.Command{
-		a.shorthand("bind NAME PATH", "Bind a source to a file, and keep a snapshot of it", func(t target, args []string) (string, error) {
+		a.shorthand("bind NAME PATH", "Bind a source to a file, and keep a snapshot of it", func(_ context.Context, t target, args []string, _ *contracts.Change) (string, error) {
 			if name := contracts.SourceName(args[0]); name != strings.ToLower(args[0]) {
 				a.note("%q cannot be a name, so the source is called `%s`", args[0], name)
 			}
 			return contracts.BindStatement(args[0], fromRoot(t.Root, args[1]))
 		}),
-		a.shorthand("quote SOURCE TEXT", "Record a citation, if the source really has it", func(_ target, args []string) (string, error) {
+		a.shorthand("quote SOURCE TEXT", "Record a citation, if the source really has it", func(_ context.Context, _ target, args []string, _ *contracts.Change) (string, error) {
 			return contracts.CiteStatement(args[1], args[0]), nil
 		}),
-		a.itemCommand("decide TEXT", "Lock a decision", contracts.Decision, contracts.ItemStatement),
+		a.decideCommand(),
 		a.itemCommand("reverse TEXT", "Withdraw a decision", contracts.Decision, contracts.WithdrawStatement),
 		a.itemCommand("ask TEXT", "Open a question", contracts.Question, contracts.ItemStatement),
 		a.itemCommand("resolve TEXT", "Close a question", contracts.Question, contracts.WithdrawStatement),
-		a.itemCommand("correct TEXT", "Note a correction of how the agent works", contracts.Correction, contracts.ItemStatement),
+		a.correctCommand(),
 		a.itemCommand("lift TEXT", "Withdraw a correction", contracts.Correction, contracts.WithdrawStatement),
+		a.dropCommand(),
+		a.shareCommand(),
 	}
 }
 
 // fromRoot turns a path that was typed inside the project into one relative to its root.
 func fromRoot(root, path string) string {
-	if filepath.IsAbs(path) {
+	if _, _, isRevision := (runtime.Binding{Path: path}).Revision(); isRevision || filepath.IsAbs(path) {
 		return path
 	}
 	if inside, err := filepath.Rel(root, safefile.Resolve(".")); err == nil && filepath.IsLocal(inside) {

@@ -125,13 +125,33 @@ func (a *app) reindexCommand() *cobra.Command {
 	}
 }
 
+func (a *app) adoptCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "adopt PROJECT",
+		Short: "Join this project's record with one that limn could not tell was the same",
+		Long: `Make the record that the store keeps under PROJECT this project's too. limn offers this
+when it finds a record that may be yours; "limn list --all" shows the store's projects.`,
+		Args: arguments(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, err := a.workspace()
+			if err != nil {
+				return err
+			}
+			if err = w.Adopt(cmd.Context(), args[0]); err == nil {
+				a.say("%s now has the record of %s", w.Root, args[0])
+			}
+			return failure(err)
+		},
+	}
+}
+
 func (a *app) importCommand() *cobra.Command {
 	var adopt, force bool
 	cmd := &cobra.Command{
 		Use:   "import PATH",
 		Short: "Copy a folder's contracts into the store",
 		Long: `Copy a .limn file, or each one in a folder, into the store, under its file name. The originals stay.
-Those that name no project are not inherited from, unless --adopt gives them this one.`,
+--adopt makes them this project's, whichever they name, so that sessions here inherit from them.`,
 		Example: "  limn import ~/.claude/contracts",
 		Args:    arguments(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -157,7 +177,8 @@ func (a *app) importAll(ctx context.Context, dir string, adopt, force bool) erro
 	}
 	var imported, present, failed int
 	for _, entry := range entries {
-		if entry.IsDir() || !strings.EqualFold(filepath.Ext(entry.Name()), ".limn") {
+		// The project's contract counts where it is, and a copy would outlive its lines.
+		if entry.IsDir() || !strings.EqualFold(filepath.Ext(entry.Name()), ".limn") || entry.Name() == contracts.SharedFile {
 			continue
 		}
 		id, copied, err := w.Import(ctx, filepath.Join(dir, entry.Name()), adopt, force)

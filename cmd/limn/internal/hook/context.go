@@ -2,37 +2,59 @@ package hook
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/recall/rank"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang/phrase"
 )
 
-// told is what the model has in its context.
+// told is what the model has in its context, and what the user has heard.
 type told struct {
 	Protocol bool                `json:"protocol,omitempty"`
-	Lines    map[string][]string `json:"lines,omitempty"` // by heading
+	Facts    map[string]toldFact `json:"facts,omitempty"` // by id
+	// LeftOut is true if the record did not fit.
+	LeftOut bool     `json:"left_out,omitempty"`
+	Notices []string `json:"notices,omitempty"` // as digests
 
 	file savedFile
 }
 
+type toldFact struct {
+	Line      string `json:"line"`
+	Doubted   bool   `json:"doubted,omitempty"`
+	Withdrawn bool   `json:"withdrawn,omitempty"`
+}
+
 func (e event) loadTold() *told {
-	t := &told{}
+	t := &told{Facts: map[string]toldFact{}}
 	t.file = e.load("told.json", t)
 	return t
 }
 
-// note adds the lines that sections show. A failure to save only means that they are given again.
-func (t *told) note(sections []*section) {
-	if t.Lines == nil {
-		t.Lines = map[string][]string{}
-	}
-	for _, s := range sections {
-		t.Lines[s.heading] = append(t.Lines[s.heading], s.visible()...)
+// note adds the facts that sections show. A failure to save only means that they are given again.
+func (t *told) note(all sections) {
+	for _, s := range all {
+		for _, f := range s.shown {
+			t.Facts[f.ID()] = toldFact{Line: factLine(f.Fact), Doubted: t.Facts[f.ID()].Doubted || s.heading == doubtHeading}
+		}
 	}
 	_ = t.file.save(t)
+}
+
+// news returns the notices that the user has not had in this session.
+func (t *told) news(notices []string) []message {
+	var messages []message
+	for _, notice := range notices {
+		if !slices.Contains(t.Notices, digest(notice)) {
+			t.Notices, messages = append(t.Notices, digest(notice)), append(messages, message{asHint, notice})
+		}
+	}
+	return messages
 }
 
 func (e event) startSession(ctx context.Context, p *progress) ([]message, error) {
@@ -52,22 +74,40 @@ func (e event) startSession(ctx context.Context, p *progress) ([]message, error)
 // takeMessage runs before the model reads a message of the user's.
 func (e event) takeMessage(ctx context.Context, p *progress) ([]message, error) {
 	later := e.catchUp(ctx, p)
-	if !p.ContextOwed {
-		return later, nil
+	give := e.giveMentioned
+	if p.ContextOwed {
+		p.ContextOwed, give = false, e.giveContext
 	}
-	p.ContextOwed = false
-	messages, err := e.giveContext(ctx)
+	messages, err := give(ctx)
 	return append(messages, later...), err
 }
 
 // giveContext gives the protocol even when the record cannot be read.
 func (e event) giveContext(ctx context.Context) ([]message, error) {
-	record, err := e.workspace.Carried(ctx, e.Session)
-	text, sections := e.opening(ctx, record)
+	record, err := e.workspace.Record(ctx)
+	text, all := e.opening(ctx, record)
 	t := e.loadTold()
-	t.Protocol, t.Lines = true, nil
-	t.note(sections)
-	return []message{{asContext, text}}, err
+	t.Protocol, t.Facts, t.LeftOut = true, map[string]toldFact{}, all.leftOut() > 0
+	messages := append([]message{{asContext, text}}, t.news(append(record.Notices, doubtNotices(all)...))...)
+	if t.LeftOut {
+		messages = append(messages, say(asHint, "%s of the record did not fit in the agent's context. It gets those that your messages touch on; `limn drop` withdraws any that no longer matter",
+			phrase.Count(all.leftOut(), "older fact"))...)
+	}
+	t.note(all)
+	return messages, err
+}
+
+func doubtNotices(all sections) []string {
+	var texts []string
+	for _, s := range all {
+		if s.heading == doubtHeading {
+			for _, f := range s.facts {
+				texts = append(texts, `"`+phrase.Brief(f.Text)+`"`)
+			}
+			return []string{"the evidence has changed for " + render.FirstFew(texts) + "; `limn status` shows how"}
+		}
+	}
+	return nil
 }
 
 // giveChanges tells a model that still has its context only how the record differs from that.
@@ -76,48 +116,100 @@ func (e event) giveChanges(ctx context.Context) ([]message, error) {
 	if !t.Protocol {
 		return e.giveContext(ctx)
 	}
-	record, err := e.workspace.Carried(ctx, e.Session)
+	record, err := e.workspace.Record(ctx)
 	if err != nil {
 		return nil, err
 	}
 	_, now := e.opening(ctx, record)
-	var added []*section
-	live := map[string]bool{}
-	for _, s := range now {
-		lines := slices.DeleteFunc(slices.Clone(s.visible()), func(line string) bool { return slices.Contains(t.Lines[s.heading], line) })
-		added = append(added, &section{heading: s.heading, lines: lines})
-		for _, line := range s.lines {
-			live[s.heading+line] = true
-		}
+	var changes sections
+	if gone := t.withdraw(record, e.Session); gone.facts != nil {
+		changes = append(changes, gone)
 	}
-	withdrawn := &section{heading: "No longer on record"}
-	for heading, lines := range t.Lines {
-		t.Lines[heading] = nil
-		for _, line := range lines {
-			if live[heading+line] {
-				t.Lines[heading] = append(t.Lines[heading], line)
-			} else {
-				withdrawn.lines = append(withdrawn.lines, line)
+	for _, s := range now {
+		news := &section{heading: s.heading, line: s.line, givesWay: s.givesWay}
+		lines := map[contracts.Fact]string{}
+		for _, f := range slices.Backward(s.shown) {
+			known, wasTold := t.Facts[f.ID()]
+			current := known.Line == factLine(f.Fact) && !known.Withdrawn || !wasTold && f.RecordedBy(e.Session)
+			if s.heading == doubtHeading && !known.Doubted || s.heading != doubtHeading && !current {
+				news.facts, lines[f.Fact] = append(news.facts, f.Fact), f.line
 			}
 		}
+		if news.line = func(f contracts.Fact) string { return lines[f] }; news.facts != nil {
+			changes = append(changes, news)
+		}
 	}
-	slices.Sort(withdrawn.lines)
-	changes := withoutEmpty(append([]*section{withdrawn}, added...))
-	if len(changes) == 0 {
-		return nil, nil
+	t.LeftOut = now.leftOut() > 0
+	messages := t.news(append(record.Notices, doubtNotices(now)...))
+	if changes != nil {
+		messages = append(messages, message{asContext, changesIntro + changes.fit(render.MaxFeedback-len(changesIntro))})
 	}
-	text := changesIntro + fit(changes, render.MaxFeedback-len(changesIntro), e.statusCommand())
-	t.note(added)
-	return []message{{asContext, text}}, nil
+	t.note(slices.DeleteFunc(changes, func(s *section) bool { return s.heading == withdrawnHeading }))
+	return messages, nil
 }
 
-// briefSubagent gives a subagent the corrections, and nothing if there are none.
+const withdrawnHeading = "No longer on record"
+
+// withdraw returns what the model was given, or recorded itself, and the project no longer has.
+func (t *told) withdraw(record *contracts.Record, session string) *section {
+	for _, f := range record.Withdrawn {
+		if _, known := t.Facts[f.ID()]; !known && f.RecordedBy(session) {
+			t.Facts[f.ID()] = toldFact{Line: factLine(f)}
+		}
+	}
+	live := make(map[string]bool, len(record.Facts))
+	for _, f := range record.Facts {
+		live[f.ID()] = true
+	}
+	s := &section{heading: withdrawnHeading, line: func(f contracts.Fact) string { return f.Text }}
+	for _, id := range slices.Sorted(maps.Keys(t.Facts)) {
+		if known := t.Facts[id]; !live[id] && !known.Withdrawn {
+			s.facts = append(s.facts, contracts.Fact{Text: known.Line})
+			t.Facts[id] = toldFact{Withdrawn: true}
+		}
+	}
+	return s
+}
+
+// mostMentioned is how many left-out facts one message may bring in.
+const mostMentioned = 5
+
+// giveMentioned adds the facts that did not fit at the start, when the user's message touches on them.
+func (e event) giveMentioned(ctx context.Context) ([]message, error) {
+	t := e.loadTold()
+	if !t.LeftOut || e.Prompt == "" {
+		return nil, nil
+	}
+	record, err := e.workspace.Record(ctx)
+	// All of them are ranked, so that a word is judged rare in the whole record.
+	texts := make([]string, len(record.Facts))
+	for i, f := range record.Facts {
+		texts[i] = strings.Join([]string{f.Text, f.Reason, f.Evidence.Path}, " ")
+	}
+	var mentioned []contracts.Fact
+	for _, i := range rank.Mentioned(e.Prompt, texts, 2*mostMentioned) {
+		f := record.Facts[i]
+		known, wasTold := t.Facts[f.ID()]
+		if (!wasTold || known.Withdrawn) && f.Kind != contracts.BoundSource && len(mentioned) < mostMentioned {
+			mentioned = append(mentioned, f)
+		}
+	}
+	if mentioned == nil {
+		return nil, err
+	}
+	all := sectionsOf(mentioned)
+	text := mentionedIntro + all.fit(render.MaxFeedback-len(mentionedIntro))
+	t.note(all)
+	return []message{{asContext, text}}, err
+}
+
+// briefSubagent gives a subagent the corrections and rules, and nothing if there are none.
 func (e event) briefSubagent(ctx context.Context) ([]message, error) {
-	record, err := e.workspace.Carried(ctx, e.Session)
-	sections := withoutEmpty([]*section{itemSection(record.Items, contracts.Correction)})
-	if len(sections) == 0 {
+	record, err := e.workspace.Record(ctx)
+	all := sectionsOf(slices.DeleteFunc(record.Facts, func(f contracts.Fact) bool { return f.Kind != contracts.Correction && f.Kind != contracts.Rule }))
+	if len(all) == 0 {
 		return nil, err
 	}
 	text := strings.ReplaceAll(subagentIntro, "{id}", e.Session)
-	return []message{{asContext, text + fit(sections, maxBriefing-len(text), e.statusCommand())}}, err
+	return []message{{asContext, text + all.fit(maxBriefing-len(text))}}, err
 }

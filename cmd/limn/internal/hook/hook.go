@@ -110,8 +110,7 @@ func undone(moment host.Moment) string {
 }
 
 func handle(ctx context.Context, e event) ([]message, error) {
-	// This runs before every command and edit, so it must stay cheap.
-	if e.Moment == host.BeforeTool && !shell.Commits(e.Action.Command) {
+	if e.Moment == host.BeforeTool && e.Action.Command == "" && e.Action.Edits == nil {
 		return nil, nil
 	}
 	if err := e.locate(); err != nil {
@@ -123,7 +122,7 @@ func handle(ctx context.Context, e event) ([]message, error) {
 	noteFired(e.workspace, e.adapter, e.Moment)
 	switch e.Moment {
 	case host.BeforeTool:
-		return e.guardCommit(ctx)
+		return e.guardAction(ctx)
 	case host.SubagentStart:
 		return e.briefSubagent(ctx)
 	}
@@ -161,7 +160,9 @@ func (e event) atStake() bool {
 	switch e.Moment {
 	case host.ReplyEnd:
 		return e.Reply.OnlyLogged || blocksIn(e.replyParts(e.Reply.Text)) != nil
-	case host.Start, host.BeforeTool:
+	case host.BeforeTool:
+		return shell.Commits(e.Action.Command)
+	case host.Start:
 		return true
 	}
 	return false

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func (e event) settle(ctx context.Context, p *progress) []message {
 	for _, change := range refused {
 		// The user should not have to repeat a correction because the agent misquoted something.
 		// A decision may rest on the false claim, so it is kept only if nobody could be told.
-		if change.kind == contracts.Correction && !change.remove || e.Moment == host.End {
+		if (change.kind == contracts.Correction || change.kind == contracts.Rule) && !change.remove || e.Moment == host.End {
 			keep = append(keep, change)
 		} else {
 			dropped = append(dropped, change)
@@ -49,13 +50,18 @@ func (e event) keep(ctx context.Context, changes []itemChange) []message {
 		return nil
 	}
 	outcome, err := e.workspace.Apply(ctx, contracts.Change{SessionID: e.Session, Input: lang.NewFile("reply", statements(changes))})
-	if err == nil && !outcome.Accepted {
+	switch {
+	case err != nil:
+	case outcome.Accepted:
+		return e.acceptedHints(outcome)
+	case len(changes) > 1:
+		// One that is refused must not take the others with it.
+		half := len(changes) / 2
+		return append(e.keep(ctx, changes[:half]), e.keep(ctx, changes[half:])...)
+	default:
 		err = errors.New(render.Summary(outcome.Diagnostics, lang.SeverityError))
 	}
-	if err != nil {
-		return say(asHint, "not recorded: %s. The cause: %v", describe(changes), err)
-	}
-	return e.acceptedHints(outcome)
+	return say(asHint, "not recorded: %s. The cause: %v", describe(changes), err)
 }
 
 // pending leaves out the changes that would change nothing.
@@ -63,10 +69,12 @@ func (e event) pending(ctx context.Context, changes []itemChange) []itemChange {
 	if changes == nil {
 		return nil
 	}
-	record, err := e.workspace.Carried(ctx, e.Session)
+	record, err := e.workspace.Record(ctx)
 	var pending []itemChange
 	for _, change := range changes {
-		live := slices.ContainsFunc(record.Items, func(item contracts.Item) bool { return item.Kind == change.kind && item.Text == change.text })
+		live := slices.ContainsFunc(record.Facts, func(f contracts.Fact) bool {
+			return f.Kind == change.kind && (f.Text == change.text || change.remove && contracts.Find([]contracts.Fact{f}, change.text) != nil)
+		})
 		if live == change.remove || err != nil {
 			pending = append(pending, change)
 		}
@@ -86,7 +94,7 @@ func (t *turn) supersede(accepted string) {
 	}
 }
 
-// itemChange adds or withdraws a decision, a question or a correction.
+// itemChange adds or withdraws a decision, a question, a correction or a rule.
 type itemChange struct {
 	kind         contracts.Kind
 	text, reason string
@@ -101,9 +109,10 @@ func itemChanges(blocks []string) []itemChange {
 		return nil
 	}
 	var changes []itemChange
-	for unit := range lang.NewParser(lang.Vocabulary{}, nil).Units(lang.NewFile("", strings.Join(blocks, "")), 1) {
+	f := lang.NewFile("", strings.Join(blocks, ""))
+	for unit := range lang.NewParser(lang.Vocabulary{}, nil).Units(f, 1) {
 		for _, statement := range unit.Body {
-			if change, ok := itemChangeOf(statement); ok && unit.When == nil {
+			if change, ok := itemChangeOf(f, statement); ok && unit.When == nil {
 				changes = append(slices.DeleteFunc(changes, change.isOf), change)
 			}
 		}
@@ -112,37 +121,59 @@ func itemChanges(blocks []string) []itemChange {
 }
 
 // itemChangeOf takes any list that is named for a kind, since a near miss may be why the block was refused.
-func itemChangeOf(statement *lang.Statement) (c itemChange, ok bool) {
-	change, ok := statement.Action.(*lang.Change)
-	if !ok {
-		return c, false
-	}
-	switch item := change.Item.(type) {
-	case *lang.Text:
-		c.text = item.Value
-	case *lang.Word:
-		c.text = item.Text
-	}
-	for _, kind := range []contracts.Kind{contracts.Decision, contracts.Question, contracts.Correction} {
-		if strings.Contains(change.List.Text, string(kind)) {
-			c.kind = kind
-		}
-	}
+func itemChangeOf(f *lang.File, statement *lang.Statement) (c itemChange, ok bool) {
 	if statement.Reason != nil {
 		c.reason = statement.Reason.Value
 	}
-	c.remove = change.Remove
+	switch a := statement.Action.(type) {
+	case *lang.Change:
+		c.text, c.remove = spelling(a.Item), a.Remove
+		for _, kind := range []contracts.Kind{contracts.Decision, contracts.Question, contracts.Correction} {
+			if strings.Contains(a.List.Text, string(kind)) {
+				c.kind = kind
+			}
+		}
+		if a.Remove && a.List.Text == "rules" {
+			c.kind = contracts.Rule
+		}
+	case *lang.Remember:
+		if state := spelling(a.Value); a.Descriptor == "decision" && (state == "locked" || state == "reversed") {
+			c.kind, c.text, c.remove = contracts.Decision, a.Name.Text, state == "reversed"
+		}
+	case *lang.Rule:
+		c.text = f.Slice(lang.Span{Start: a.Condition.Start, End: cmp.Or(a.Unless, a.Condition).End})
+		if _, err := contracts.RuleStatement(c.text, ""); err == nil && a.Verb == "forbid" {
+			c.kind = contracts.Rule
+		}
+	}
 	return c, c.kind != "" && c.text != ""
+}
+
+func spelling(e lang.Expr) string {
+	switch e := e.(type) {
+	case *lang.Text:
+		return e.Value
+	case *lang.Word:
+		return e.Text
+	}
+	return ""
+}
+
+func (c itemChange) statement() string {
+	if c.remove {
+		return contracts.WithdrawStatement(c.kind, c.text, c.reason)
+	}
+	if c.kind == contracts.Rule {
+		rule, _ := contracts.RuleStatement(c.text, c.reason) // itemChangeOf has tried it
+		return rule
+	}
+	return contracts.ItemStatement(c.kind, c.text, c.reason)
 }
 
 func statements(changes []itemChange) string {
 	var text strings.Builder
 	for _, c := range changes {
-		statement := contracts.ItemStatement
-		if c.remove {
-			statement = contracts.WithdrawStatement
-		}
-		text.WriteString(statement(c.kind, c.text, c.reason) + "\n")
+		text.WriteString(c.statement() + "\n")
 	}
 	return text.String()
 }

@@ -14,9 +14,11 @@ type Command struct {
 	// a redirection that stands alone or follows a group.
 	Program string
 	Args    []string
-	Dir     string   // where an earlier `cd` of the line has led, or ""
-	Writes  []string // the files that its output is redirected to, from Dir
-	Input   string   // its here-document
+	// Wrappers are the programs, such as sudo, that only start it.
+	Wrappers []string
+	Dir      string   // where an earlier `cd` of the line has led, or ""
+	Writes   []string // the files that its output is redirected to, from Dir
+	Input    string   // its here-document
 }
 
 const (
@@ -178,7 +180,13 @@ func (r *reader) roughScript(text string) {
 
 // command completes a command from its words, and reads the script that it is given, if any.
 func (r *reader) command(c Command, words []string) {
-	words = unwrapped(words)
+	inner := unwrapped(words)
+	for _, word := range words[:len(words)-len(inner)] {
+		if isWrapper(programName(word)) {
+			c.Wrappers = append(c.Wrappers, programName(word))
+		}
+	}
+	words = inner
 	if len(words) > 0 {
 		c.Program, c.Args = programName(words[0]), words[1:]
 	}

@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -213,7 +214,7 @@ func (md *markdown) holdings(m *Summary) {
 	md.otherwise("None recorded.")
 	md.items("Locked Decisions", "Decision", "Basis", m.Decisions)
 	md.items("Open Questions", "Question", "Why it matters", m.Questions)
-	md.items("Active User Corrections", "Correction", "Meaning for next agent", m.Corrections)
+	md.items("Active User Corrections", "Correction", "Meaning for next agent", slices.Concat(m.Corrections, m.Rules))
 
 	md.section("Context to Preserve")
 	for _, claim := range m.Claims {

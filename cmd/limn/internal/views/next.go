@@ -9,6 +9,7 @@ import (
 	"github.com/limn-lang/limn/cmd/limn/internal/sdp"
 	"github.com/limn-lang/limn/cmd/limn/internal/shell"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 )
 
@@ -22,7 +23,7 @@ func (s *Subject) next(m *Summary) sdp.Step {
 		step = s.open()
 	case len(m.Faults) > 0:
 		step = s.repair(m)
-	case m.SourceState == "unscanned" && !m.grounded():
+	case m.SourceState == "unscanned" && !m.grounded() && s.tracksSources(m):
 		step = s.ground(m, "read-source", "No source has been read: source-state is unscanned, and no citation holds against a real source.")
 	case m.ClaimBasis == "inference":
 		step = s.ground(m, "verify-claims", "The claims are inferences: claim-basis is inference.")
@@ -38,6 +39,23 @@ func (s *Subject) next(m *Summary) sdp.Step {
 		step.Context.Contract = m.Path
 	}
 	return step
+}
+
+// tracksSources reports whether anybody uses source-state. limn's gate declares it in every contract, for those who do.
+func (s *Subject) tracksSources(m *Summary) bool {
+	c, uses := s.Contract, 0
+	visitor := lang.Visitor{Name: func(name lang.Name, _ bool) {
+		if name.Text == nameSourceState || name.Text == nameClaimBasis {
+			uses++
+		}
+	}}
+	for i := range c.Results {
+		if unit := c.Results[i].Unit; unit != nil {
+			visitor.Walk(unit)
+		}
+	}
+	const declarations = 2
+	return !c.Managed || uses > declarations || m.SourceState != "unscanned" || m.ClaimBasis != "none"
 }
 
 func (s *Subject) open() sdp.Step {

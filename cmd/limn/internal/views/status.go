@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
@@ -18,11 +19,16 @@ type Status struct {
 	Version  string   `json:"version"`
 	Contract *Summary `json:"contract"` // nil if there is none
 	// WouldInherit is what a session that has no contract yet will start with.
-	WouldInherit *Items   `json:"would_inherit,omitempty"`
-	NextAction   string   `json:"next_action"`
-	NextStep     sdp.Step `json:"next_step"`
+	WouldInherit *Items `json:"would_inherit,omitempty"`
+	// Since is how the project has moved on from a session that was asked for by id.
+	Since *Since `json:"since,omitempty"`
+	// Notices say what may be missing from the record.
+	Notices    []string `json:"notices,omitempty"`
+	NextAction string   `json:"next_action"`
+	NextStep   sdp.Step `json:"next_step"`
 
 	missing error
+	tracked bool // somebody uses source-state and claim-basis
 }
 
 // Status returns what the contract holds and the next step.
@@ -30,9 +36,17 @@ func (s *Subject) Status() Status {
 	status := Status{Schema: "limn.status/v1", Version: sdp.Version, Contract: s.summary(), missing: s.missing}
 	status.NextStep = s.next(status.Contract)
 	status.NextAction = status.NextStep.Command
-	if len(s.legacy.Items) > 0 {
-		status.WouldInherit = new(sortItems(s.legacy.Items))
+	if s.Contract != nil {
+		status.Notices, status.tracked = s.Contract.Notices, s.tracksSources(status.Contract)
 	}
+	if s.record == nil {
+		return status
+	}
+	status.Notices = slices.Compact(slices.Concat(status.Notices, s.record.Notices))
+	if items := s.items(); s.Contract == nil && !items.empty() {
+		status.WouldInherit = &items
+	}
+	status.Since = s.since()
 	return status
 }
 
@@ -50,14 +64,21 @@ type screen struct {
 // long sections and entries to fit a screen. Corrections are always in full.
 func (status Status) Text(all bool) string {
 	s := &screen{all: all}
-	if m := status.Contract; m != nil {
-		s.summary(m)
-	} else {
+	switch m := status.Contract; {
+	case m != nil:
+		s.items(m.Items)
+		s.since(status.Since)
+		s.Gap()
+		s.summary(m, status.tracked)
+	case status.WouldInherit != nil:
+		s.items(*status.WouldInherit)
+		s.Gap()
+		s.Line("A session inherits these when it opens; %v.", status.missing)
+	default:
 		s.Line("Nothing to show: %v.", status.missing)
-		if status.WouldInherit != nil {
-			s.Line("It will inherit these when it opens.")
-			s.items(*status.WouldInherit)
-		}
+	}
+	for _, notice := range status.Notices {
+		s.Line("Note: %s", notice)
 	}
 	if s.shortened {
 		s.Line("(Shortened; `--all` shows everything.)")
@@ -66,7 +87,7 @@ func (status Status) Text(all bool) string {
 	return s.String() + status.NextStep.Text()
 }
 
-func (s *screen) summary(m *Summary) {
+func (s *screen) summary(m *Summary, tracked bool) {
 	if m.SessionID != "" {
 		s.Line("Session %s: %s", m.SessionID, m.Path)
 	} else {
@@ -75,16 +96,14 @@ func (s *screen) summary(m *Summary) {
 	s.field("About", m.Topic)
 	s.field("Receipts", m.Permalink)
 	s.field("Resume", m.ResumeState)
-	if m.SourceState != "" || m.ClaimBasis != "" {
+	if tracked && m.SourceState+m.ClaimBasis != "" {
 		s.field("Declared", "source-state "+cmp.Or(m.SourceState, "unset")+", claim-basis "+cmp.Or(m.ClaimBasis, "unset"))
 	}
-	s.Gap()
 	s.section("Sources", each(m.Sources, Source.text), s.all)
 	s.Line("Citations: %s", m.citationCounts())
 	if len(m.Claims) > 0 {
 		s.section("Claims", each(m.Claims, Claim.text), s.all)
 	}
-	s.items(m.Items)
 	if len(m.Conflicts) > 0 {
 		s.section("Conflicting decisions", each(m.Conflicts, func(pair [2]string) string { return pair[0] + " against " + pair[1] }), s.all)
 	}
@@ -98,8 +117,30 @@ func (s *screen) summary(m *Summary) {
 
 func (s *screen) items(items Items) {
 	s.section("Decisions", each(items.Decisions, Item.text), s.all)
-	s.section("Open questions", each(items.Questions, Item.text), s.all)
 	s.section("Corrections", each(items.Corrections, Item.text), true)
+	s.sectionIfAny("Rules", each(items.Rules, Item.text), true)
+	s.section("Open questions", each(items.Questions, Item.text), s.all)
+	s.sectionIfAny("Decisions not yet made", each(items.Undecided, Item.text), s.all)
+	var doubts []string
+	for _, item := range slices.Concat(items.Decisions, items.Corrections, items.Rules, items.Questions, items.Undecided) {
+		if item.Evidence != nil && item.Evidence.Problem != "" {
+			doubts = append(doubts, item.ID+" "+item.Text+": "+item.Evidence.Problem)
+		}
+	}
+	s.sectionIfAny("Warning: evidence has changed", doubts, true)
+}
+
+func (s *screen) since(since *Since) {
+	if since != nil {
+		s.sectionIfAny("Withdrawn since, in the project", each(since.Withdrawn, Item.text), s.all)
+		s.sectionIfAny("Also on record in the project", each(since.Added, Item.text), s.all)
+	}
+}
+
+func (s *screen) sectionIfAny(title string, entries []string, whole bool) {
+	if len(entries) > 0 {
+		s.section(title, entries, whole)
+	}
 }
 
 func (s *screen) field(name, value string) {
@@ -132,8 +173,8 @@ func (s *screen) section(title string, entries []string, whole bool) {
 	}
 }
 
-func each[T any](values []T, text func(T) string) []string {
-	texts := make([]string, len(values))
+func each[T, U any](values []T, text func(T) U) []U {
+	texts := make([]U, len(values))
 	for i, value := range values {
 		texts[i] = text(value)
 	}
@@ -194,17 +235,6 @@ func (c Claim) text() string {
 		return c.Name + " (in " + c.Source + "): " + c.Text
 	}
 	return c.Name + " (inferred): " + c.Text
-}
-
-func (i Item) text() string {
-	text := i.Text
-	if i.Reason != "" {
-		text += " (because " + i.Reason + ")"
-	}
-	if i.From != "" {
-		text += " [from " + i.From + "]"
-	}
-	return text
 }
 
 func (l List) text() string {

@@ -25,26 +25,34 @@ type Subject struct {
 	Flags []string
 
 	workspace *contracts.Workspace
-	session   string // if it is stored, or was asked for by id
-	missing   error  // why Contract is nil
-	legacy    contracts.Legacy
+	session   string            // if it is stored, or was asked for by id
+	missing   error             // why Contract is nil
+	record    *contracts.Record // the project's, unless the contract is a loose one
+	doubts    []contracts.Doubt
+	named     bool // the session was asked for by id, and not taken as the project's newest
 }
 
 // Stored opens the contract of session id, or if id is empty the project's
 // newest. That there is none is not an error.
 func Stored(ctx context.Context, w *contracts.Workspace, id string, options contracts.Options) (*Subject, error) {
+	s := &Subject{workspace: w, session: id, named: id != ""}
 	c, err := w.OpenWith(ctx, id, options)
-	if errors.Is(err, contracts.ErrNoContract) {
-		s := &Subject{workspace: w, session: id, missing: err}
-		if id == "" {
-			return s, nil
-		}
-		s.legacy, err = w.Carried(ctx, id)
-		return s, err
-	} else if err != nil {
+	switch {
+	case errors.Is(err, contracts.ErrNoContract):
+		s.missing = err
+	case err != nil:
+		return nil, err
+	default:
+		s.Contract, s.session = c, c.SessionID
+	}
+	if c != nil && c.Managed && c.Text(nameProject) != w.Project {
+		return s, nil
+	}
+	if s.record, err = w.Record(ctx); err != nil {
 		return nil, err
 	}
-	return &Subject{Contract: c, workspace: w, session: c.SessionID}, nil
+	s.doubts = w.Doubts(ctx, s.record.Facts)
+	return s, nil
 }
 
 // Loose runs a contract that is not in the store. The name of f is its path,

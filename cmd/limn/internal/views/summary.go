@@ -30,21 +30,6 @@ type Summary struct {
 	Faults    []Fault     `json:"faults"`
 }
 
-// Items are the facts that pass from one session to the next.
-type Items struct {
-	Decisions   []Item `json:"decisions"`
-	Questions   []Item `json:"questions"`
-	Corrections []Item `json:"corrections"`
-}
-
-// Item is a locked decision, an open question or a correction.
-type Item struct {
-	Text   string `json:"text"`
-	Reason string `json:"reason,omitempty"`
-	From   string `json:"inherited_from,omitempty"`
-	Line   int    `json:"line,omitempty"`
-}
-
 // Source is a declared source and how it stands.
 type Source struct {
 	Name  string          `json:"name"`
@@ -96,6 +81,7 @@ const (
 	nameSourceState = "source-state"
 	nameClaimBasis  = "claim-basis"
 	nameResumeState = "resume-state"
+	nameProject     = "limn-project"
 	nameParent      = "limn-parent"
 )
 
@@ -113,10 +99,15 @@ func (s *Subject) summary() *Summary {
 		SessionID: c.SessionID, Path: c.File.Name, Stored: s.stored(), Parent: c.Text(nameParent), Topic: c.Topic,
 		SourceState: c.Text(nameSourceState), ClaimBasis: c.Text(nameClaimBasis), ResumeState: c.Text(nameResumeState),
 		Sources: []Source{}, Citations: citationsOf(c), ByBasis: map[contracts.Basis]int{}, Claims: []Claim{},
-		Items: sortItems(c.Items), Conflicts: [][2]string{}, Lists: []List{}, Faults: []Fault{},
+		Items: s.items(), Conflicts: [][2]string{}, Lists: []List{}, Faults: []Fault{},
 	}
 	if m.Stored {
 		m.Permalink = s.workspace.Permalink(s.session)
+	}
+	for _, f := range s.facts() {
+		if f.Kind == contracts.ResumeState && m.ResumeState == "" {
+			m.ResumeState = f.Text
+		}
 	}
 	for _, basis := range bases() {
 		m.ByBasis[basis] = 0
@@ -136,7 +127,7 @@ func (s *Subject) summary() *Summary {
 	for _, claim := range c.Claims() {
 		m.Claims = append(m.Claims, Claim(claim))
 	}
-	for _, conflict := range contracts.Conflicts(c.Items) {
+	for _, conflict := range contracts.Conflicts(m.decisions()) {
 		m.Conflicts = append(m.Conflicts, [2]string{conflict.Earlier.Text, conflict.Later.Text})
 	}
 	for _, list := range c.Lists {
@@ -168,21 +159,6 @@ func citationsOf(c *contracts.Contract) []Citation {
 		citations[i] = Citation{one.Line, one.Source, one.Quote, one.Verdict, one.Basis}
 	}
 	return citations
-}
-
-func sortItems(all []contracts.Item) Items {
-	items := Items{[]Item{}, []Item{}, []Item{}}
-	for _, item := range all {
-		list := &items.Decisions
-		switch item.Kind {
-		case contracts.Question:
-			list = &items.Questions
-		case contracts.Correction:
-			list = &items.Corrections
-		}
-		*list = append(*list, Item{item.Text, item.Reason, item.From, item.Line})
-	}
-	return items
 }
 
 // grounded reports whether some citation holds on more than the agent's word.

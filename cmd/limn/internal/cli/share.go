@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/cmd/limn/internal/render"
+	"github.com/limn-lang/limn/contracts"
+)
+
+func (a *app) shareCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "share [ID...]",
+		Short: "Put decisions in AGENTS.limn, to commit for the whole team",
+		Long: `Move the live decisions to AGENTS.limn at the project's root. With ids, or texts, move
+just those facts, which may also be corrections, questions and rules. Every session in
+every clone then gets them, and that file alone decides whether they are live.
+A fact that holds a credential, or quotes a file that git ignores, is refused.`,
+		Example: "  limn share\n  limn share 3fa9c1e 77b02d4",
+		RunE:    func(cmd *cobra.Command, wanted []string) error { return a.share(cmd.Context(), wanted) },
+	}
+}
+
+func (a *app) share(ctx context.Context, wanted []string) error {
+	w, record, err := a.record(ctx)
+	if err != nil {
+		return err
+	}
+	var chosen []contracts.Fact
+	if len(wanted) == 0 {
+		chosen = slices.DeleteFunc(slices.Clone(record.Facts), func(f contracts.Fact) bool { return f.Kind != contracts.Decision })
+	}
+	for _, one := range wanted {
+		found, err := render.Choose(record.Facts, one)
+		if err != nil {
+			return failure(err)
+		}
+		chosen = append(chosen, found...)
+	}
+	out, err := w.Share(ctx, chosen)
+	for _, f := range out.Shared {
+		a.say("shared %s", render.Fact(f))
+	}
+	for _, refused := range out.Refused {
+		a.note("the %s %s was not shared: %s", refused.Fact.Kind, refused.Fact.ID(), refused.Why)
+	}
+	for _, notice := range out.Notices {
+		a.note("%s", notice)
+	}
+	switch {
+	case err != nil:
+		return failure(err)
+	case out.Shared != nil:
+		a.say("commit %s to pass that on", fromHere(w.SharedPath()))
+	case out.Refused != nil:
+	case chosen != nil:
+		a.say("nothing to share: %s has it already", contracts.SharedFile)
+	default:
+		a.say("there is no decision to share; a correction, question or rule is shared by the id that `limn status` shows")
+	}
+	return failedIf(out.Refused != nil)
+}
