@@ -37,7 +37,7 @@ func TestHookStartSaysWhatItLeftOut(t *testing.T) {
 	}
 	d.reply(statements...)
 	d.session = "s2"
-	const more = "status --all --session-id s2"
+	const more = "status --all"
 	context := d.start().Start.Context
 	wantText(t, "the context", context, "their unit", "why?", "決定 399:", "older ones are left out", "limn "+more)
 	wantText(t, "the status", d.must("", strings.Fields(more)...).stdout, "決定 0:")

@@ -22,6 +22,10 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", home)
 			env.Setenv("USERPROFILE", home)
 			env.Setenv("STORE", filepath.Join(home, ".liminate", "contracts"))
+			for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
+				env.Setenv(role+"_NAME", "test")
+				env.Setenv(role+"_EMAIL", "test@example.invalid")
+			}
 			env.Setenv("RECEIPTS_URL", "http://127.0.0.1:1")
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			return nil

@@ -11,8 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/limn-lang/limn/cmd/limn/internal/findings"
 	"github.com/limn-lang/limn/contracts"
+	"github.com/limn-lang/limn/contracts/lint"
 	"github.com/limn-lang/limn/contracts/prose"
+	"github.com/limn-lang/limn/lang"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -55,7 +58,31 @@ func (a *app) check(ctx context.Context, paths []string, at string, flags *lintF
 	defer claims.Close()
 	w.Revision = at
 	files, problems := documentsIn(paths, w, claims)
+	if len(paths) == 0 && at == "" {
+		flags.private = privateEvidence(ctx, w)
+	}
 	return a.lint(ctx, files, problems, claims, flags)
+}
+
+// privateEvidence checks the evidence of the facts that are only in the store, as a contract that has just those.
+func privateEvidence(ctx context.Context, w *contracts.Workspace) *linted {
+	record, _ := w.Record(ctx) // a check of the project's files does not depend on the store
+	var text strings.Builder
+	for _, f := range record.Facts {
+		if !f.Shared && f.Evidence != (contracts.Evidence{}) {
+			text.WriteString(contracts.ItemStatement(contracts.Decision, f.Text, f.Evidence.Reason(f.Reason)) + "\n")
+		}
+	}
+	if text.Len() == 0 {
+		return nil
+	}
+	const name = "<store>"
+	result, err := lint.Check(ctx, w, lang.NewFile(name, `remember a list called tracked-decisions with "none"`+"\n"+text.String()), contracts.Options{})
+	if err != nil {
+		return nil
+	}
+	result.Diagnostics = slices.DeleteFunc(result.Diagnostics, func(d lang.Diagnostic) bool { return d.Rule != "stale-evidence" })
+	return &linted{file: result.File, fixed: result.File.Text, findings: findings.Of(name, result), claims: findings.ClaimsOf(name, result)}
 }
 
 func isChecked(name string) bool {

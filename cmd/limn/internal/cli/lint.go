@@ -37,6 +37,7 @@ func (a *app) unattendedOptions(u *unattendedFlags) (contracts.Options, error) {
 }
 
 type lintFlags struct {
+	private *linted // what a check of the whole project found in the store, or nil
 	unattendedFlags
 	fix, diff, strict, json bool
 	format                  string
@@ -139,22 +140,19 @@ func (a *app) lint(ctx context.Context, files []string, problems []error, claims
 			continue
 		}
 		all.Files++
-		all.Findings = append(all.Findings, one.findings...)
-		all.Claims = append(all.Claims, one.claims...)
 		mended += one.mended
 		if flags.diff {
 			a.printDiff(one.file, one.fixed)
 		} else if flags.fix && one.path == "-" {
 			a.printText(one.fixed)
 		}
-		if flags.format == "text" {
-			for i := range one.findings {
-				a.diagnostics.Diagnostic(one.file, one.findings[i].Diagnostic)
-			}
-		}
+		a.addFindings(&all, one, flags)
 		count.step()
 	}
 	count.clear()
+	if one := flags.private; one != nil {
+		a.addFindings(&all, one, flags)
+	}
 	switch {
 	case flags.format == "json":
 		err = all.JSON(a.out, os.Getenv)
@@ -172,6 +170,16 @@ func (a *app) lint(ctx context.Context, files []string, problems []error, claims
 		return exit{code: exitUsage}
 	}
 	return failedIf(all.Failed() || flags.diff && mended > 0)
+}
+
+func (a *app) addFindings(all *findings.Report, one *linted, flags *lintFlags) {
+	all.Findings = append(all.Findings, one.findings...)
+	all.Claims = append(all.Claims, one.claims...)
+	if flags.format == "text" {
+		for i := range one.findings {
+			a.diagnostics.Diagnostic(one.file, one.findings[i].Diagnostic)
+		}
+	}
 }
 
 func (a *app) lintFile(ctx context.Context, w *contracts.Workspace, path string, claims *prose.Checker, options contracts.Options, flags *lintFlags) (*linted, error) {
