@@ -69,10 +69,8 @@ func (h *history) padUntilContractsRefer() {
 func (h *history) live() []string {
 	status := conforming[statusDocument](h.t, "status", h.must("", "status", "--json").stdout)
 	var texts []string
-	if status.Contract != nil {
-		for _, item := range status.Contract.Decisions {
-			texts = append(texts, item.Text)
-		}
+	for _, item := range status.Contract.Decisions {
+		texts = append(texts, item.Text)
 	}
 	slices.Sort(texts)
 	return texts

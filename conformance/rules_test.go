@@ -41,7 +41,7 @@ func TestRulesJudgeEachSimpleCommand(t *testing.T) {
 		"echo x > other/site/built/a":           "",
 		"cd $OUT && echo x > site/built/a":      "",
 	} {
-		if answer := d.shell(command); answer.denial() == "" != (reason == "") || !strings.Contains(answer.denial(), reason) {
+		if answer := d.shell(command); answer.blocks() != (reason != "") || !strings.Contains(answer.Reason, reason) {
 			t.Errorf("%s: %+v", command, answer)
 		}
 	}
@@ -51,7 +51,7 @@ func TestRulesJudgeEachSimpleCommand(t *testing.T) {
 		filepath.Join(d.project, "site/built/new/a.css"): true, "site/src/../built/a": true, "public/index.html": true,
 		"site/src/a.css": false, filepath.Join(t.TempDir(), "site/built/a"): false,
 	} {
-		if answer := d.edit(path); (answer.denial() != "") != denied {
+		if answer := d.edit(path); (answer.Reason != "") != denied {
 			t.Errorf("%s: %+v", path, answer)
 		}
 	}
@@ -63,18 +63,18 @@ func TestRulesJudgeEachSimpleCommand(t *testing.T) {
 func TestARuleThatCannotBeEvaluatedIsReportedOnce(t *testing.T) {
 	d := newAgentDesk(t, "claude-code")
 	d.write("AGENTS.limn", "forbid program is above 3\nforbid programme is \"ls\"\n"+noNPM+"\n")
-	if answer := d.shell("ls"); answer.denial() != "" || !strings.Contains(answer.Hint, "AGENTS.limn:1:") || !strings.Contains(answer.Hint, "AGENTS.limn:2:") {
+	if answer := d.shell("ls"); answer.Reason != "" || !strings.Contains(answer.Hint, "AGENTS.limn:1:") || !strings.Contains(answer.Hint, "AGENTS.limn:2:") {
 		t.Errorf("got %+v", answer)
 	}
 	wantSilence(t, d.shell("ls"))
-	wantText(t, "the denial", d.shell("npm i").denial(), "use pnpm here")
+	wantText(t, "the denial", d.shell("npm i").Reason, "use pnpm here")
 }
 
 func TestARuleOutlivesItsRefusedBlock(t *testing.T) {
 	d := newAgentDesk(t, "claude-code")
 	d.reply(bindPlan, falseCite, noNPM)
 	d.send(d.replyEvent("That was inferred.", true))
-	wantText(t, "the denial", d.shell("npm i").denial(), "use pnpm here")
+	wantText(t, "the denial", d.shell("npm i").Reason, "use pnpm here")
 }
 
 func TestWhatDoesNotFitComesWhenAMessageTouchesOnIt(t *testing.T) {

@@ -103,7 +103,7 @@ func (s *Store) Identify(site Site, namer Namer) Identity {
 	}
 	s.settle(site, now, here, namer, err == nil)
 	if err == nil {
-		err = s.notePlace(now, func(old *place) bool { return old.kinTo(now) == same })
+		err = s.notePlace(now, func(old *place) bool { return old.Project == now.Project })
 	}
 	return Identity{now.Project, now.Related, err == nil}
 }
@@ -112,7 +112,7 @@ func (s *Store) Identify(site Site, namer Namer) Identity {
 func (s *Store) settle(site Site, now *place, here []*place, namer Namer, locked bool) {
 	var candidates []string
 	for _, old := range slices.Backward(here) {
-		if old.isAt(now.Path) && old.kinTo(now) == same {
+		if old.isAt(now.Path) && old.kinTo(now) >= sameHistory {
 			candidates, now.Related = append(candidates, old.Project), old.Related
 		}
 	}
@@ -134,11 +134,16 @@ func (s *Store) settle(site Site, now *place, here []*place, namer Namer, locked
 	}
 	candidates = append(candidates, slices.DeleteFunc(byPath, func(id string) bool { return claimed(id) || !namer.InUse(id) })...)
 	now.Related = nil
+	forked := map[string]bool{}
+	for i, old := range places {
+		places[i] = s.refreshed(old, now, locked)
+		forked[old.Project] = forked[old.Project] || places[i].hasOtherRemote(now)
+	}
 	for _, old := range places {
-		switch s.refreshed(old, now, locked).kinTo(now) {
-		case same:
+		switch kin := old.kinTo(now); {
+		case kin == same || kin == sameHistory && !forked[old.Project]:
 			candidates = append(candidates, old.Project)
-		case perhaps:
+		case kin != unrelated:
 			now.Related = append(now.Related, Related{old.Project, old.Path})
 		}
 	}
@@ -172,7 +177,7 @@ func (s *Store) refreshed(old, now *place, locked bool) *place {
 		return old
 	}
 	fresh := site.describe()
-	if old.kinTo(fresh) != same {
+	if old.kinTo(fresh) < sameHistory {
 		return old
 	}
 	fresh.Project, fresh.Related = old.Project, old.Related

@@ -120,6 +120,7 @@ type kinship int
 const (
 	unrelated kinship = iota
 	perhaps
+	sameHistory // and so the same, unless another of the project's places says otherwise
 	same
 )
 
@@ -129,6 +130,8 @@ func (p *place) kinTo(now *place) kinship {
 	switch {
 	case p.Git && now.Git && p.isSameRepository(now):
 		return same
+	case p.Git && now.Git && p.hasSameHistory(now):
+		return sameHistory
 	case p.Git && now.Git:
 	case samePath && !now.Git && !p.Git:
 		return same
@@ -141,8 +144,7 @@ func (p *place) kinTo(now *place) kinship {
 }
 
 func (p *place) isSameRepository(now *place) bool {
-	sameRoot := p.Root != "" && p.Root == now.Root
-	otherRoot := p.Root != "" && now.Root != "" && !sameRoot
+	otherRoot := p.Root != "" && now.Root != "" && p.Root != now.Root
 	switch {
 	case p.Born != 0 && p.Born == now.Born && (isFine(p.Born) || !otherRoot) && (p.isAt(now.Path) || isFine(p.Born) && p.isGone()):
 		return true
@@ -150,11 +152,19 @@ func (p *place) isSameRepository(now *place) bool {
 		return true
 	case slices.Contains(now.Folders, p.Path) || slices.Contains(p.Folders, now.Path) || shareAny(p.Folders, now.Folders):
 		return !otherRoot
-	case p.Remotes != nil && now.Remotes != nil:
-		return false // a fork, or a project that began as a copy of another
 	}
+	return false
+}
+
+// hasSameHistory asks for more than one first commit, which two repositories that a script made may share.
+func (p *place) hasSameHistory(now *place) bool {
 	hasRemote := p.Remotes != nil || p.Folders != nil || now.Remotes != nil || now.Folders != nil
-	return sameRoot && (hasRemote || p.isAt(now.Path) || p.isGone())
+	return p.Root != "" && p.Root == now.Root && !p.hasOtherRemote(now) && (hasRemote || p.isAt(now.Path) || p.isGone())
+}
+
+// hasOtherRemote is true of a fork, and of a project that began as a copy of another.
+func (p *place) hasOtherRemote(now *place) bool {
+	return p.Remotes != nil && now.Remotes != nil && !shareAny(p.Remotes, now.Remotes)
 }
 
 func (p *place) resemblance(now *place) kinship {
