@@ -6,10 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/limn-lang/limn/contracts"
 )
 
 type args = map[string]any
@@ -148,4 +151,80 @@ func TestArgumentsThatHostsAdd(t *testing.T) {
 	if strings.Contains(c.contract(), "use-coal") {
 		t.Errorf("the contract is:\n%s", c.contract())
 	}
+}
+
+func TestRecordTakesReasonsAndEvidence(t *testing.T) {
+	c := connect(t, false)
+	decide := func(more args) args {
+		more["decisions"] = []string{"archive weekly"}
+		return more
+	}
+	c.expect("record", decide(args{"quote": "Backups run weekly", "path": "plan.md"}), false, "nightly")
+	c.expect("record", decide(args{"quote": "Backups run nightly"}), false, "go together")
+	c.expect("record", args{"quote": "Backups run nightly", "path": "plan.md"}, false, "belong to a decision")
+	if c.contract() != "" {
+		t.Fatalf("a refused call was recorded:\n%s", c.contract())
+	}
+	c.expect("record", decide(args{"because": "tape is cheap", "quote": "Backups run nightly", "path": filepath.Join(c.root, "plan.md")}), true, "file:plan.md")
+	c.expect("recall", args{"query": "archive"}, true, "because tape is cheap\n   plan.md said \"Backups run nightly\"")
+	c.put("Backups run hourly.\n")
+	c.expect("status", args{"session_id": "s2"}, true, "no longer says")
+
+	c.expect("record", args{"questions": []string{"who pays?"}}, true, "Recorded")
+	c.expect("record", args{"resolve": []string{"who pays?"}, "because": "the port does"}, true, "Recorded")
+	c.expect("recall", args{"query": "pays"}, true, "It was answered: the port does.")
+}
+
+func TestRecordReplacesAndDrops(t *testing.T) {
+	c := connect(t, false)
+	c.expect("record", args{"decisions": []string{"use diesel"}}, true, "Recorded")
+	c.expect("record", args{"decisions": []string{"use sails"}, "replaces": "use deisel"}, false, `did you mean`)
+	id := contracts.Fact{Kind: contracts.Decision, Text: "use diesel"}.ID()
+	replace := args{"session_id": "s2", "decisions": []string{"use sails"}, "replaces": id, "because": "too noisy"}
+	c.expect("record", replace, true, `Withdrew the decision "use diesel"`)
+	c.expect("record", replace, true, "Already on record")
+	c.expect("recall", args{"query": "diesel"}, true, "reversed decision")
+
+	c.expect("record", args{"drop": []string{"use sails", "use oars"}}, false, `"use oars" is not on record`)
+	c.expect("record", args{"drop": []string{"use sails", "Use Sails"}, "because": "no wind"}, true, "Withdrew")
+	c.expect("recall", args{"query": "wind"}, true, "It was reversed: no wind.")
+}
+
+func TestRecordTakesRules(t *testing.T) {
+	c := connect(t, false)
+	rules := func() (reasons []string) {
+		w, err := contracts.NewWorkspace(c.root, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		record, _ := w.Record(t.Context())
+		for _, f := range record.Facts {
+			if f.Kind == contracts.Rule {
+				reasons = append(reasons, f.Text+": "+f.Reason)
+			}
+		}
+		return reasons
+	}
+	c.expect("record", args{"rules": []string{`colour is "red"`}}, false, "a rule is one condition")
+	c.expect("record", args{"rules": []string{"program is \"npm\"\nshow \"x\""}}, false, "a rule is one condition")
+	c.expect("record", args{"corrections": []string{"use pnpm here"}, "rules": []string{`program is "npm"`}}, true, "forbid")
+	if got := rules(); !slices.Equal(got, []string{`program is "npm": use pnpm here`}) {
+		t.Errorf("the rules are %q", got)
+	}
+	c.expect("record", args{"session_id": "s2", "drop": []string{contracts.Fact{Kind: contracts.Rule, Text: `program is "npm"`}.ID()}}, true, "Withdrew the rule")
+	if got := rules(); got != nil {
+		t.Errorf("the rules are still %q", got)
+	}
+}
+
+func TestToolsFollowTheSessionsRoot(t *testing.T) {
+	c := newProject(t)
+	if _, err := contracts.FollowSession("s1", "", c.root); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	c.root = ""
+	c = c.connect(false, "")
+	c.expect("cite", args{"source": "plan", "path": "plan.md", "quote": "Backups run nightly"}, true, "Verdict: exact")
+	c.expect("cite", args{"session_id": "s2", "source": "plan", "path": "plan.md", "quote": "Backups run nightly"}, false, "plan.md")
 }

@@ -37,7 +37,7 @@ func (o Options) tools() []tool {
 		newTool(o, "recall", reads, search,
 			"Search what this project's sessions have read and recorded, including files that are gone. Use it instead of answering from memory."),
 		newTool(o, "record", withdraws, o.record,
-			"Record or withdraw locked decisions, open questions and the user's corrections, which later sessions inherit. All of a call is recorded, or none."),
+			"Record or withdraw locked decisions, open questions, the user's corrections and rules that enforce them, with reasons and evidence. Later sessions inherit them. All of a call is recorded, or none."),
 		newTool(o, "status", reads, status,
 			"Show what the session's contract holds: sources, citations, decisions, questions and corrections."),
 	}

@@ -26,23 +26,12 @@ type citeInput struct {
 	Path   string `json:"path,omitempty" about:"the source's file, from the project root, if it is not bound yet"`
 }
 
-type recordInput struct {
-	session
-	Decisions   []string `json:"decisions,omitempty" about:"decisions to lock, such as use-postgres-16"`
-	Questions   []string `json:"questions,omitempty" about:"questions that stay open"`
-	Corrections []string `json:"corrections,omitempty" about:"the user's feedback on how you work"`
-	Reverse     []string `json:"reverse,omitempty" about:"locked decisions to withdraw, as they were recorded"`
-	Resolve     []string `json:"resolve,omitempty" about:"open questions that are settled, as they were recorded"`
-	Retract     []string `json:"retract,omitempty" about:"corrections that the user has withdrawn, as they were recorded"`
-	Statements  string   `json:"statements,omitempty" about:"any other Liminate statements, one a line"`
-}
-
 func (o Options) bind(ctx context.Context, w *contracts.Workspace, in bindInput) (string, error) {
 	statement, err := contracts.BindStatement(in.Name, in.Path)
 	if err != nil {
 		return "", err
 	}
-	return o.apply(ctx, w, in.SessionID, statement)
+	return o.apply(ctx, w, contracts.Change{SessionID: in.SessionID}, statement)
 }
 
 func (o Options) cite(ctx context.Context, w *contracts.Workspace, in citeInput) (string, error) {
@@ -54,40 +43,15 @@ func (o Options) cite(ctx context.Context, w *contracts.Workspace, in citeInput)
 		}
 		statements = slices.Insert(statements, 0, binding)
 	}
-	return o.apply(ctx, w, in.SessionID, statements...)
-}
-
-func (o Options) record(ctx context.Context, w *contracts.Workspace, in recordInput) (string, error) {
-	var statements []string
-	for _, list := range []struct {
-		kind             contracts.Kind
-		withdrawn, added []string
-	}{
-		{contracts.Decision, in.Reverse, in.Decisions},
-		{contracts.Question, in.Resolve, in.Questions},
-		{contracts.Correction, in.Retract, in.Corrections},
-	} {
-		for _, text := range list.withdrawn {
-			statements = append(statements, contracts.WithdrawStatement(list.kind, text, ""))
-		}
-		for _, text := range list.added {
-			statements = append(statements, contracts.ItemStatement(list.kind, text, ""))
-		}
-	}
-	if text := contracts.Statements(lang.NewFile("", in.Statements)).Text; strings.TrimSpace(text) != "" {
-		statements = append(statements, text)
-	}
-	if len(statements) == 0 {
-		return "", errors.New("there is nothing to record: give decisions, questions, corrections or statements")
-	}
-	return o.apply(ctx, w, in.SessionID, statements...)
+	return o.apply(ctx, w, contracts.Change{SessionID: in.SessionID}, statements...)
 }
 
 const wayOut = "Correct it and call again, changing your claim to match the source; or leave it out and tell the user that the claim is inferred."
 
-func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, statements ...string) (string, error) {
+func (o Options) apply(ctx context.Context, w *contracts.Workspace, change contracts.Change, statements ...string) (string, error) {
 	input := lang.NewFile("input", strings.Join(statements, "\n"))
-	outcome, err := w.Apply(ctx, contracts.Change{SessionID: id, Input: input, Strict: o.Strict})
+	change.Input, change.Strict = input, o.Strict
+	outcome, err := w.Apply(ctx, change)
 	switch {
 	case err != nil:
 		return "", ownFault(err)
@@ -96,7 +60,7 @@ func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, s
 	case !outcome.Accepted:
 		return "", errors.New(render.Refusal("this call, and recorded none of it.", input, outcome.Diagnostics, wayOut))
 	}
-	_ = hook.Announce(w, id, outcome) // the change stands, and the call is on the user's screen
+	_ = hook.Announce(w, change.SessionID, outcome) // the change stands, and the call is on the user's screen
 	lines := []string{"Already on record."}
 	if len(outcome.Recorded) > 0 {
 		lines = append([]string{"Recorded:"}, outcome.Recorded...)
@@ -107,6 +71,9 @@ func (o Options) apply(ctx context.Context, w *contracts.Workspace, id string, s
 			line += fmt.Sprintf("; %s, line %d", c.Path(), c.Passage.Line)
 		}
 		lines = append(lines, line)
+	}
+	for _, f := range change.Withdraw {
+		lines = append(lines, "Withdrew "+render.Fact(f)+".")
 	}
 	for _, d := range outcome.Diagnostics {
 		lines = append(lines, strings.TrimSpace("Warning: "+d.Message+"\n"+d.Hint))
