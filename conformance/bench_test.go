@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -130,4 +131,26 @@ func BenchmarkStore(b *testing.B) {
 			b.ReportMetric(many.median()/few.median(), "x-small-store")
 		})
 	}
+}
+
+// BenchmarkBatch reports the time that the gate takes for 20,000 statements over that for 2,000.
+func BenchmarkBatch(b *testing.B) {
+	batch := func(n int) *exec.Cmd {
+		s := newSandbox(b)
+		var source, statements strings.Builder
+		statements.WriteString(bindPlan + "\n")
+		for i := range n / 2 {
+			fmt.Fprintf(&source, "Room %d holds %d shelves.\n", i, i+2)
+			fmt.Fprintf(&statements, "add \"keep room %[1]d bare\" to tracked-decisions\ncite \"Room %[1]d holds %[2]d shelves\" from plan\n", i, i+2)
+		}
+		s.write("plan.md", source.String())
+		return s.command(statements.String(), "apply", "--session-id", "batch")
+	}
+	var small, large timings
+	for b.Loop() {
+		small.add(b, batch(2_000))
+		large.add(b, batch(20_000))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(large.median()/small.median(), "x-tenth")
 }

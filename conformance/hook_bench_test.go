@@ -3,6 +3,7 @@ package conformance
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -31,11 +32,21 @@ func BenchmarkHook(b *testing.B) {
 
 	// A block that is already on record is judged in full, and only the write is left out.
 	replayed := fenced(bindPlan, statements[1], statements[2])
+	allowed := d.event("PreToolUse", "", fields{"tool_name": "Bash", "tool_input": fields{"command": "cd web && go test ./... | tail -5"}})
+	var rules []string
+	for i := range 50 {
+		rules = append(rules, fmt.Sprintf([]string{
+			`forbid program is "tool-%d" because "use the other"`,
+			`forbid program is "git" and arguments includes "push" and arguments includes "--option-%d" because "ask first"`,
+			`forbid action is "edit" and folders includes "built/%d" because "it is generated"`,
+		}[i%3], i))
+	}
 	for _, test := range []struct {
 		name  string
 		reply func(n int) string
 		event []byte
 		late  bool
+		rules string // where the project gets 50 rules from first
 	}{
 		{name: "reply", reply: func(int) string { return replayed }},
 		{name: "reply-and-write", reply: func(n int) string { return fenced(statements[1], fmt.Sprintf(`add "why %d?" to open-questions`, n)) }},
@@ -43,10 +54,18 @@ func BenchmarkHook(b *testing.B) {
 		{name: "message", event: d.event("UserPromptSubmit", "", fields{"prompt": "Go on."})},
 		{name: "no-block", reply: func(int) string { return "Nothing to record." }},
 		{name: "other-tool", event: d.event("PreToolUse", "", fields{"tool_name": "Bash", "tool_input": fields{"command": "ls"}})},
+		{name: "stored-rules", event: allowed, rules: "store"},
+		{name: "shared-rules", event: allowed, rules: "AGENTS.limn"},
 	} {
 		b.Run(test.name, func(b *testing.B) {
 			d := *d
 			d.t = b
+			if test.rules == "store" {
+				d.must(strings.Join(rules, "\n"), "apply", "--session-id", "rules")
+				defer d.must("", "undo", "--session-id", "rules")
+			} else if test.rules != "" {
+				defer os.Remove(d.write(test.rules, strings.Join(rules, "\n")))
+			}
 			var hook, baseline []time.Duration
 			timed := func(cmd *exec.Cmd) time.Duration {
 				began := time.Now()

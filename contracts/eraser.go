@@ -41,7 +41,7 @@ func newEraser(gone []Fact, session string) *eraser {
 		case BoundSource:
 			e.paths[f.Path], e.clues = true, append(e.clues, strings.ToLower(f.Path))
 		case Rule:
-			e.clues = append(e.clues, "forbid", f.ID())
+			e.clues = append(e.clues, "forbid", f.identity().LongID())
 		default:
 			e.words, e.clues = append(e.words, f.Text), append(e.clues, strings.ToLower(f.Text))
 		}

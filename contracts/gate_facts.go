@@ -231,7 +231,7 @@ func (g *gate) withdrawals(f facts.Fact, reason string, cause lang.Span) []strin
 		if g.base.Symbol(facts.NameDroppedRules) == nil {
 			g.writeAside(facts.ListStatement(facts.NameDroppedRules), cause)
 		}
-		return []string{`add "` + f.ID() + `" to ` + facts.NameDroppedRules + facts.Because(reason)}
+		return []string{`add "` + f.LongID() + `" to ` + facts.NameDroppedRules + facts.Because(reason)}
 	case facts.Locked:
 		return []string{facts.DecisionStatement(f.Text, "reversed", reason)}
 	case facts.Open, facts.Deferred:

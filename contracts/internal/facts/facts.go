@@ -49,9 +49,12 @@ func (f Fact) Plain() Fact {
 const IDLength = 7
 
 // ID is a short name for the fact, which is the same in every session and clone.
-func (f Fact) ID() string {
+func (f Fact) ID() string { return f.LongID()[:IDLength] }
+
+// LongID starts with the ID, and is long enough that no two facts share one.
+func (f Fact) LongID() string {
 	sum := sha256.Sum256([]byte(string(f.Plain().Kind) + "\n" + f.Text + "\n" + f.Path))
-	return hex.EncodeToString(sum[:])[:IDLength]
+	return hex.EncodeToString(sum[:8])
 }
 
 // Name returns the symbol that holds the fact, or "" for an item or a rule.
@@ -123,7 +126,7 @@ const (
 	// NameInherited marks a contract that refers to what it inherits, in place of a copy.
 	NameInherited = "limn-inherited"
 	NameResume    = "resume-state"
-	// NameDroppedRules lists the ids of withdrawn rules, since Liminate cannot take a `forbid` back.
+	// NameDroppedRules lists the long ids of withdrawn rules, since Liminate cannot take a `forbid` back.
 	NameDroppedRules = "limn-dropped-rules"
 )
 

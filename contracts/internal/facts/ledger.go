@@ -18,7 +18,7 @@ type Ledger struct {
 	times     map[Fact]int
 	items     map[string]map[string][]*Held // by list, then by text
 	named     map[string][]*Held            // by symbol
-	rules     map[string][]*Held            // by id
+	rules     map[string][]*Held            // by long id
 	withdrawn []Withdrawal
 	gone      map[Fact]bool
 	recorded  int
@@ -196,7 +196,7 @@ func (l *Ledger) Ran(result *runtime.Result) {
 		}
 		if text, problem := RuleText(s, l.symbol); problem == nil {
 			h := l.record(Fact{Kind: Rule, Text: text}, s)
-			l.rules[h.ID()] = append(l.rules[h.ID()], h)
+			l.rules[h.LongID()] = append(l.rules[h.LongID()], h)
 		}
 	}
 }
@@ -204,7 +204,7 @@ func (l *Ledger) Ran(result *runtime.Result) {
 // Holding returns the contract's records of a fact.
 func (l *Ledger) Holding(f Fact) []*Held {
 	if f.Kind == Rule {
-		return l.rules[f.ID()]
+		return l.rules[f.LongID()]
 	}
 	var held []*Held
 	for _, list := range Lists(f.Kind) {
