@@ -44,6 +44,8 @@ func TestExamples(t *testing.T) {
 // A page's blocks share one project, and "…" in the output stands for any text.
 func TestDocumentedSessions(t *testing.T) {
 	pages, _ := filepath.Glob(filepath.Join("..", "docs", "*.md"))
+	guides, _ := filepath.Glob(filepath.Join("..", "docs", "guides", "*.md"))
+	pages = append(pages, guides...)
 	commands := 0
 	for _, page := range append(pages, filepath.Join("..", "README.md")) {
 		text, err := os.ReadFile(page)

@@ -41,6 +41,7 @@ func newEraser(gone []Fact, session string) *eraser {
 		case BoundSource:
 			e.paths[f.Path], e.clues = true, append(e.clues, strings.ToLower(f.Path))
 		case Rule:
+			e.words = append(e.words, f.Text)
 			e.clues = append(e.clues, "forbid", f.identity().LongID())
 		default:
 			e.words, e.clues = append(e.words, f.Text), append(e.clues, strings.ToLower(f.Text))
@@ -56,7 +57,7 @@ func (e *eraser) file(path, text string) (string, bool) {
 		return e.contract(text), true
 	case name == eventsFile:
 		return e.log(text), true
-	case name == notesFile || name == rootFile || filepath.Ext(name) != ".json":
+	case name == notesFile || name == rootFile || filepath.Ext(name) == ".jsonl":
 		return text, true
 	}
 	// What a hook has told a model, or has yet to record, is kept in its own spelling.
