@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -43,11 +45,8 @@ func TestExamples(t *testing.T) {
 // TestDocumentedSessions runs each ```console block of the README and the docs.
 // A page's blocks share one project, and "…" in the output stands for any text.
 func TestDocumentedSessions(t *testing.T) {
-	pages, _ := filepath.Glob(filepath.Join("..", "docs", "*.md"))
-	guides, _ := filepath.Glob(filepath.Join("..", "docs", "guides", "*.md"))
-	pages = append(pages, guides...)
 	commands := 0
-	for _, page := range append(pages, filepath.Join("..", "README.md")) {
+	for _, page := range manual() {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
@@ -113,4 +112,51 @@ func TestGitHookFollowsChangesToSources(t *testing.T) {
 			t.Fatalf("%s: %v", step.change, o)
 		}
 	}
+}
+
+// The release archive has the README, the licence, docs and examples, so the manual may link to nothing else.
+func TestTheManualsLinksWorkInTheArchive(t *testing.T) {
+	link, links := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`), 0
+	for _, page := range manual() {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		prose := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(string(text), "")
+		for _, match := range link.FindAllStringSubmatch(prose, -1) {
+			links++
+			target := page
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(page), match[1])
+			}
+			top := strings.Split(filepath.ToSlash(target), "/")[1]
+			if _, err := os.Stat(target); err != nil || !slices.Contains([]string{"README.md", "LICENSE", "docs", "examples"}, top) {
+				t.Errorf("%s links to %s, which the archive lacks", page, target)
+			}
+			if match[2] != "" && !slices.Contains(anchorsIn(target), match[2]) {
+				t.Errorf("%s links to #%s, which %s lacks", page, match[2], target)
+			}
+		}
+	}
+	if links == 0 {
+		t.Error("no link was found")
+	}
+}
+
+func anchorsIn(page string) []string {
+	text, _ := os.ReadFile(page) // a missing page has none
+	var anchors []string
+	for line := range strings.Lines(string(text)) {
+		if strings.HasPrefix(line, "#") {
+			words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(line), "")
+			anchors = append(anchors, strings.ReplaceAll(strings.TrimSpace(words), " ", "-"))
+		}
+	}
+	return anchors
+}
+
+func manual() []string {
+	pages, _ := filepath.Glob(filepath.Join("..", "docs", "*.md"))
+	guides, _ := filepath.Glob(filepath.Join("..", "docs", "guides", "*.md"))
+	return slices.Concat(pages, guides, []string{filepath.Join("..", "README.md")})
 }
