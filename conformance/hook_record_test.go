@@ -215,3 +215,14 @@ func TestHookChecksTheProseOfTheLastPartOnly(t *testing.T) {
 		wantSilence(t, d.send(d.replyEvent(map[bool]string{false: last, true: before + "\n" + last}[d.host == "gemini"], false)))
 	})
 }
+
+func TestTheNextSessionTellsWhatTheLastOnesEndRecorded(t *testing.T) {
+	d := newAgentDesk(t, "claude-code")
+	d.start()
+	d.logPrompt("Be brief.")
+	d.logReply(fenced(unitCorrection))
+	d.send(d.event("SessionEnd", "", nil))
+	d.session = "s2"
+	wantText(t, "the hint", d.start().Hint, "recorded the correction", "their unit")
+	wantNoText(t, "the second hint", d.start().Hint, "their unit")
+}

@@ -1,10 +1,7 @@
 package hook
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"strings"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
@@ -57,34 +54,4 @@ func hints(lines []string) []message {
 		messages = append(messages, message{asHint, line})
 	}
 	return messages
-}
-
-const announcementsFile = "announcements"
-
-// Announce keeps what a tool call has changed, for the session's hook to tell the
-// user when the reply ends. A tool's result reaches only the model.
-func Announce(w *contracts.Workspace, id string, outcome *contracts.Outcome) error {
-	lines := changeLines(outcome)
-	if lines == nil {
-		return nil
-	}
-	path, err := sessionFile(w, id, announcementsFile)
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(strings.Join(lines, "\n") + "\n")
-	return errors.Join(err, file.Close())
-}
-
-func (e event) announced() []message {
-	path, _ := sessionFile(e.workspace, e.Session, announcementsFile) // without a store there are none
-	text, err := os.ReadFile(path)
-	if err != nil || os.Remove(path) != nil {
-		return nil
-	}
-	return hints(strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' }))
 }

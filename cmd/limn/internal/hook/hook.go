@@ -135,7 +135,7 @@ func handle(ctx context.Context, e event) ([]message, error) {
 	if saveErr := p.save(); saveErr != nil {
 		messages = append(messages, say(asDiagnostic, "%v", saveErr)...)
 	}
-	return messages, err
+	return e.withUntold(messages), err
 }
 
 // advance handles the moments that move a conversation on.

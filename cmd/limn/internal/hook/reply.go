@@ -40,7 +40,6 @@ func (e event) judgeReply(ctx context.Context, p *progress) []message {
 		messages = e.settle(ctx, p)
 		p.turn = turn{}
 	}
-	messages = append(messages, e.announced()...)
 	reply := e.readReply(p)
 	messages = append(messages, e.judgeEarlier(ctx, p, reply.earlier)...)
 	if reply.missing {

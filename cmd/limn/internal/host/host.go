@@ -25,8 +25,8 @@ type Adapter interface {
 // Borrower is an Adapter whose host also runs the hooks that were written for another.
 type Borrower interface {
 	Adapter
-	// Sent reports whether a payload comes from this host.
-	Sent(payload []byte) bool
+	// Sent reports whether this host has sent a payload to another's hook.
+	Sent(payload []byte, to Adapter) bool
 	// HasOwnHooks reports whether the event also reaches limn through this host's own settings.
 	HasOwnHooks(Event) bool
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
+	"github.com/limn-lang/limn/cmd/limn/internal/host/claude"
 )
 
 // Adapter implements host.Borrower: Copilot CLI also runs a project's Claude Code settings.
@@ -73,8 +74,8 @@ type payload struct {
 }
 
 // Sent does not go by the variable alone, which a host that Copilot CLI has started would inherit.
-func (Adapter) Sent(data []byte) bool {
-	if os.Getenv("COPILOT_CLI") == "" {
+func (Adapter) Sent(data []byte, to host.Adapter) bool {
+	if _, isClaudes := to.(claude.Adapter); !isClaudes || os.Getenv("COPILOT_CLI") == "" {
 		return false
 	}
 	path := host.Unmarshal[payload](data).Transcript
@@ -110,7 +111,7 @@ func (Adapter) Decode(data []byte) host.Event {
 	if p.Parent != "" && p.Session == p.Agent {
 		e.Session = p.Parent
 	}
-	e.Prompt, e.Action = p.Prompt, action(p.Tool, p.Input)
+	e.Prompt, e.Action = typed(p.Prompt), action(p.Tool, p.Input)
 	e.Reply.OnlyLogged = p.Event == "Stop" && p.LastPart == ""
 	e.Transcript = transcript(cmp.Or(p.Transcript, filepath.Join(folder(userPlace()), "session-state", filepath.Base(e.Session), transcriptName)), e.Agent)
 	// A subagent also has these two events, beside its own.

@@ -49,13 +49,16 @@ func transcript(path, agent string) host.Transcript {
 	}
 }
 
+// typed leaves out what hooks add to a message.
+func typed(message string) string { return host.WithoutElements(message, "system_reminder") }
+
 func (r row) entries() []host.Entry {
 	switch r.Type {
 	case "user.message":
 		if r.Data.Source == "system" || host.IsRefusal(r.Data.Content) {
 			return []host.Entry{{Kind: host.Feedback, Text: r.Data.Content}}
 		}
-		return []host.Entry{{Kind: host.Prompt, Text: r.Data.Content, Time: host.ParseTime(r.Timestamp)}}
+		return []host.Entry{{Kind: host.Prompt, Text: typed(r.Data.Content), Time: host.ParseTime(r.Timestamp)}}
 	case "assistant.message":
 		var entries []host.Entry
 		if r.Data.Content != "" || len(r.Data.Requests) == 0 {
@@ -76,7 +79,7 @@ func (r row) entries() []host.Entry {
 }
 
 func (r row) result() host.Entry {
-	text := cmp.Or(r.Data.Result.Content, r.Data.Error.Message)
+	text := typed(cmp.Or(r.Data.Result.Content, r.Data.Error.Message))
 	// What hooks add runs from this line to the end.
 	if at := strings.Index(text, "Additional guidance from "); at >= 0 {
 		text = text[:strings.LastIndexByte(text[:at], '\n')+1]

@@ -57,7 +57,7 @@ func Find[H host.Host](hosts []H, name string) (found H, err error) {
 // returns the adapter of the host that really sent it.
 func Decode(registered host.Adapter, payload []byte) (host.Adapter, host.Event) {
 	for _, adapter := range Adapters() {
-		if borrower, ok := adapter.(host.Borrower); ok && adapter != registered && borrower.Sent(payload) {
+		if borrower, ok := adapter.(host.Borrower); ok && borrower.Sent(payload, registered) {
 			event := borrower.Decode(payload)
 			if borrower.HasOwnHooks(event) {
 				event.Moment = host.Ignored
