@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -29,7 +30,8 @@ func hyphenBinds(text string, before, after int) bool {
 		return digitsBefore(text, before) > 0
 	case "half", "third", "thirds", "quarter", "quarters", "fifth", "fifths", "eighth", "eighths", "tenth", "tenths",
 		"hundred", "thousand", "million", "billion":
-		return digitsBefore(text, before) > 0 || head != "" && strings.Contains(" one two three four five six seven eight nine ten ", " "+head+" ")
+		return digitsBefore(text, before) > 0 ||
+			slices.Contains([]string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"}, head)
 	}
 	return false
 }

@@ -104,6 +104,9 @@ func keptRun(text string, start int) int {
 			continue
 		}
 		if c < ' ' || c == '"' || c == ' ' && i+1 < len(text) && text[i+1] == ' ' {
+			if i > start && text[i-1] != ' ' {
+				return i // nothing folds together with ASCII that follows it, but a space
+			}
 			break
 		}
 		last, i = i, i+1

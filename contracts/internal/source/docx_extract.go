@@ -59,7 +59,7 @@ func extractDOCX(ctx context.Context, name string, data []byte) (*Text, error) {
 			return nil, unreadable("is a Word file whose "+part.Name+" is damaged; save it again", err)
 		}
 	}
-	t := New(name, w.out.String())
+	t := New(name, strings.ToValidUTF8(w.out.String(), "\ufffd"))
 	t.format = func() format { return formatOf(".docx", "") }
 	return t, nil
 }

@@ -80,6 +80,8 @@ func (r *markdownReader) runs(runs []markdown.Run) {
 		struck, last = run.Struck, end
 		hasText = hasText || run.Kind == markdown.Text
 		switch {
+		case run.Kind == markdown.Tag && isPlaceholder(run.Text):
+			r.extra(run.Text, start, end)
 		case run.Kind == markdown.Tag:
 			r.read(start, end)
 		case run.Kind == markdown.CellEnd:
@@ -102,4 +104,15 @@ func (r *markdownReader) runs(runs []markdown.Run) {
 			r.closeFrom(n, last)
 		}
 	}
+}
+
+// isPlaceholder tells the <T> of Vec<T>, which its author meant to show, from a tag of HTML.
+func isPlaceholder(tag string) bool {
+	name := strings.ToLower(strings.Trim(tag, "<>"))
+	switch name {
+	case "a", "b", "i", "u", "s", "q", "em", "strong", "del", "ins", "strike", "mark", "small", "big", "sub", "sup", "span", "font", "abbr", "cite",
+		"code", "kbd", "samp", "tt", "var", "ruby", "rt", "rp", "td", "th", "thead", "tbody", "tfoot", "template", "script", "style", "picture":
+		return false
+	}
+	return !strings.ContainsAny(name, "/ \t\n!?") && !isBlock(name) && !isVoid(name)
 }

@@ -107,7 +107,7 @@ func (r *Reading) Show(at Span) string {
 	if r.pieces == nil {
 		return text
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, CellEnd, "\t"), BlockEnd, "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(text, CellEnd, " "), BlockEnd, "\n")
 }
 
 // Window returns a part of the reading as a source of its own.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -52,32 +53,48 @@ func timeOf(b *testing.B, name, content, quote string, holds bool) time.Duration
 	return time.Since(start)
 }
 
+// compare reports the quickest time of one job as a multiple of another's. The quickest is the least disturbed.
+func compare(b *testing.B, unit string, job, other func() time.Duration) {
+	b.Helper()
+	var times, others []time.Duration
+	for b.Loop() {
+		times, others = append(times, job()), append(others, other())
+	}
+	b.ReportMetric(float64(slices.Min(times))/float64(slices.Min(others)), unit)
+	b.ReportMetric(slices.Min(times).Seconds()*1000, "ms")
+}
+
 // BenchmarkMarkdown reports how many times longer 10 MB takes than 1 MB.
 func BenchmarkMarkdown(b *testing.B) {
 	const ending = "The store **keeps** 7 days of events.\n"
 	small, large := document(megabyte, true)+ending, document(10*megabyte, true)+ending
-	var short, long time.Duration
-	for b.Loop() {
-		short += timeOf(b, "a.md", small, "The store keeps 7 days", true)
-		long += timeOf(b, "a.md", large, "The store keeps 7 days", true)
+	const quote = "The store keeps 7 days"
+	compare(b, "10MB/1MB",
+		func() time.Duration { return timeOf(b, "a.md", large, quote, true) },
+		func() time.Duration { return timeOf(b, "a.md", small, quote, true) })
+}
+
+func TestExactMatchInPlainTextReadsNothing(t *testing.T) {
+	content := document(megabyte, false) + "The store keeps 7 days"
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got := Find(source.New("a.txt", content), Quotation{Text: "keeps 7 days"})
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; got.Verdict != cite.Exact || allocated > megabyte/10 {
+		t.Errorf("%s, after allocating %d bytes", got.Verdict, allocated)
 	}
-	b.ReportMetric(float64(long)/float64(short), "10MB/1MB")
-	b.ReportMetric(long.Seconds()*1000/float64(b.N), "10MB-ms")
 }
 
 // BenchmarkExactInPlainText reports the time as a multiple of the bare matcher's, which reads nothing.
 func BenchmarkExactInPlainText(b *testing.B) {
 	const quote = "The store keeps 7 days"
 	content := document(10*megabyte, false) + quote
-	var bare, whole time.Duration
-	for b.Loop() {
-		whole += timeOf(b, "a.txt", content, quote, true)
+	compare(b, "verifier/matcher", func() time.Duration { return timeOf(b, "a.txt", content, quote, true) }, func() time.Duration {
 		runtime.GC()
 		start := time.Now()
 		cite.NewSource(content).Find(quote)
-		bare += time.Since(start)
-	}
-	b.ReportMetric(float64(whole)/float64(bare), "verifier/matcher")
+		return time.Since(start)
+	})
 }
 
 // BenchmarkMissInRepetitiveText reports a miss in 10 MB as a multiple of one in ordinary text of that format.
@@ -95,13 +112,9 @@ func BenchmarkMissInRepetitiveText(b *testing.B) {
 		} {
 			b.Run(name+"/"+c[0], func(b *testing.B) {
 				content := strings.Repeat(c[1], 10*megabyte/len(c[1]))
-				var usual, repetitive time.Duration
-				for b.Loop() {
-					usual += timeOf(b, name, ordinary, "The store keeps 9 days of events.", false)
-					repetitive += timeOf(b, name, content, c[2], false)
-				}
-				b.ReportMetric(float64(repetitive)/float64(usual), "repetitive/ordinary")
-				b.ReportMetric(usual.Seconds()*1000/float64(b.N), "ordinary-ms")
+				compare(b, "repetitive/ordinary",
+					func() time.Duration { return timeOf(b, name, content, c[2], false) },
+					func() time.Duration { return timeOf(b, name, ordinary, "The store keeps 9 days of events.", false) })
 			})
 		}
 	}

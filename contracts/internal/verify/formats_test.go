@@ -105,11 +105,21 @@ func formatSamples() []sample {
 	}, {
 		name: "a.md", content: "Open.\n\n[//]: # (Shut on Sundays)\n", hidden: []string{"Shut on Sundays"},
 	}, {
+		name: "a.md", content: "It **returns** a Vec<T> for <name>.", holds: []string{"It returns a Vec<T> for <name>", "returns a Vec for"},
+	}, {
 		name: "-", content: "A **bold** claim.", holds: []string{"A bold claim"},
 	}}
 }
 
 func TestFormats(t *testing.T) { checkSamples(t, formatSamples()) }
+
+func TestNearestShowsCellsApart(t *testing.T) {
+	for name, content := range map[string]string{"a.csv": "crew,seats\n12,500\n", "a.html": "<td>12</td><td>500</td>", "a.md": "|a|b|\n|-|-|\n|12|500|\n"} {
+		if got, _ := Nearest(source.New(name, content), Quotation{Text: "12,500"}); got.Text != "12 | 500" {
+			t.Errorf("%s: got %q", name, got.Text)
+		}
+	}
+}
 
 func TestCells(t *testing.T) {
 	for _, c := range []struct {

@@ -77,7 +77,8 @@ func Nearest(text *source.Text, q Quotation) (cite.Passage, bool) {
 	masked := text.Masked()
 	try := func(r *source.Reading) (cite.Passage, bool) {
 		found, ok := r.Nearest(q.Text)
-		if !ok {
+		// Cells are shown by the reading that has bars between them.
+		if !ok || r.Hides && strings.Contains(found.Text, source.CellEnd) {
 			return cite.Passage{}, false
 		}
 		at := source.Span{Start: found.Start, End: found.End}

@@ -56,10 +56,10 @@ func checkInvariants(t *testing.T, text *source.Text, quote string) {
 func TestConventionsOfQuoting(t *testing.T) {
 	checkSamples(t, []sample{{
 		name:    "a.txt",
-		content: "The barge leaves at dawn, e.g. at 5, and reaches the lock by noon. It does not stop. Is the toll due? We recieve 5 mW.",
+		content: "The barge leaves at dawn, e.g. at 5, and reaches the lock by noon. It does not stop. Is the toll due? We gennerate 5 mW.",
 		holds: []string{
 			"the barge leaves", "[t]he barge leaves", "[T]he barge", "Reaches the lock", "[R]eaches the lock",
-			"leaves at dawn.", "reaches the lock,", "We recieve [sic] 5", "The barge ... by noon", "The barge … dawn […] the lock.",
+			"leaves at dawn.", "reaches the lock,", "We gennerate [sic] 5", "The barge ... by noon", "The barge … dawn […] the lock.",
 			"The barge . . . reaches", "The barge [...] reaches", "... reaches the lock ...", "the barge...noon. It does not stop",
 		},
 		refused: []string{
