@@ -8,22 +8,45 @@ import (
 
 func readMarkdown(b *builder) { readMarkdownIn(b, Span{0, len(b.in)}) }
 
-// markdownReader reads the document that starts at base in its builder's input.
+// markdownReader reads the part of a document that starts at base in its builder's input.
 type markdownReader struct {
 	markup
 	base int
 }
 
+// mostParsed is about how much is parsed at once, since the tree takes twenty
+// times the memory of its text. A link sees only the definitions of its own part.
+const mostParsed = 2 << 20
+
 func readMarkdownIn(b *builder, at Span) {
 	r := markdownReader{markup{builder: b}, at.Start}
-	done := at.Start
-	for _, block := range markdown.Parse(b.in[at.Start:at.End]) {
+	for r.base < at.End {
+		end := min(at.End, r.base+mostParsed)
+		rest, _, _ := strings.Cut(b.in[end:at.End], "\n")
+		end = min(at.End, end+len(rest)+1)
+		blocks := markdown.Parse(b.in[r.base:end])
+		// The last block may go on, so it is left for the next part.
+		if last := len(blocks) - 1; end < at.End && last > 0 && blocks[last].Start > mostParsed/2 {
+			if line := strings.LastIndexByte(b.in[r.base:r.base+blocks[last].Start], '\n') + 1; line >= blocks[last-1].End {
+				blocks, end = blocks[:last], r.base+line
+			}
+		}
+		r.blocks(blocks, end)
+		r.base = end
+	}
+	r.closeFrom(0, at.End)
+}
+
+// blocks reads those of the part that ends at an offset.
+func (r *markdownReader) blocks(blocks []markdown.Block, partEnd int) {
+	done := r.base
+	for _, block := range blocks {
 		start, end := r.base+block.Start, r.base+block.End
 		r.between(done, start)
 		done = end
 		switch block.Kind {
 		case markdown.Fence, markdown.Indented, markdown.FrontMatter:
-			syntaxOf(block.Tag()).readLines(b, func(yield func(Span) bool) {
+			syntaxOf(block.Tag()).readLines(r.builder, func(yield func(Span) bool) {
 				for _, line := range block.Runs {
 					if !yield(Span{r.base + line.Start, r.base + line.End}) {
 						return
@@ -38,10 +61,9 @@ func readMarkdownIn(b *builder, at Span) {
 			}
 			r.runs(block.Runs)
 		}
-		b.endBlock(end, end)
+		r.endBlock(end, end)
 	}
-	r.between(done, at.End)
-	r.closeFrom(0, at.End)
+	r.between(done, partEnd)
 }
 
 // between looks at what no block holds, for the link definitions that serve as comments.

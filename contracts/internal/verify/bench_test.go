@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -53,15 +52,15 @@ func timeOf(b *testing.B, name, content, quote string, holds bool) time.Duration
 	return time.Since(start)
 }
 
-// compare reports the quickest time of one job as a multiple of another's. The quickest is the least disturbed.
+// compare reports the time of one job as a multiple of another's, the two taking turns.
 func compare(b *testing.B, unit string, job, other func() time.Duration) {
 	b.Helper()
-	var times, others []time.Duration
+	var total, otherTotal time.Duration
 	for b.Loop() {
-		times, others = append(times, job()), append(others, other())
+		total += job()
+		otherTotal += other()
 	}
-	b.ReportMetric(float64(slices.Min(times))/float64(slices.Min(others)), unit)
-	b.ReportMetric(slices.Min(times).Seconds()*1000, "ms")
+	b.ReportMetric(float64(total)/float64(otherTotal), unit)
 }
 
 // BenchmarkMarkdown reports how many times longer 10 MB takes than 1 MB.
@@ -71,7 +70,12 @@ func BenchmarkMarkdown(b *testing.B) {
 	const quote = "The store keeps 7 days"
 	compare(b, "10MB/1MB",
 		func() time.Duration { return timeOf(b, "a.md", large, quote, true) },
-		func() time.Duration { return timeOf(b, "a.md", small, quote, true) })
+		func() (mean time.Duration) {
+			for range 10 { // so that both are as open to disturbance
+				mean += timeOf(b, "a.md", small, quote, true) / 10
+			}
+			return mean
+		})
 }
 
 func TestExactMatchInPlainTextReadsNothing(t *testing.T) {

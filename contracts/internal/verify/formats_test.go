@@ -113,6 +113,14 @@ func formatSamples() []sample {
 
 func TestFormats(t *testing.T) { checkSamples(t, formatSamples()) }
 
+func TestLongMarkdownReadsAsItsParts(t *testing.T) {
+	const part, count = "A **wide**\ngate.\n\n```\na *b*\n\nc *d*\n```\n", 70_000
+	want := strings.Repeat(source.New("a.md", part).Context().Text(), count)
+	if got := source.New("a.md", strings.Repeat(part, count)).Context().Text(); got != want {
+		t.Errorf("it reads as %d bytes, want %d", len(got), len(want))
+	}
+}
+
 func TestNearestShowsCellsApart(t *testing.T) {
 	for name, content := range map[string]string{"a.csv": "crew,seats\n12,500\n", "a.html": "<td>12</td><td>500</td>", "a.md": "|a|b|\n|-|-|\n|12|500|\n"} {
 		if got, _ := Nearest(source.New(name, content), Quotation{Text: "12,500"}); got.Text != "12 | 500" {
