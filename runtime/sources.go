@@ -5,6 +5,7 @@ import (
 
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
+	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // Binding ties a source to a file.
@@ -24,7 +25,7 @@ func ParseBinding(reason string) (Binding, bool) {
 		path, pin = path[:at], strings.ToLower(path[at+len(pinPrefix):])
 	}
 	b := Binding{Path: strings.TrimSpace(path), Pin: pin}
-	_, _, isRevision := b.Revision()
+	_, _, isRevision := cite.SplitRevision(b.Path)
 	switch {
 	case !isFile && !isRevision:
 		return Binding{}, false
@@ -34,21 +35,10 @@ func ParseBinding(reason string) (Binding, bool) {
 	return b, true
 }
 
-// Revision splits a path of the form git:REV:PATH. Any other is returned whole.
-func (b Binding) Revision() (revision, path string, ok bool) {
-	rest, ok := strings.CutPrefix(b.Path, "git:")
-	revision, path, _ = strings.Cut(rest, ":")
-	// Neither "git: see the log: it says so" nor a git:// address is one.
-	if !ok || revision == "" || path == "" || path[0] == ' ' || revision[0] == '/' || strings.Contains(revision, " ") {
-		return "", b.Path, false
-	}
-	return revision, path, true
-}
-
 // String returns the reason that ParseBinding reads.
 func (b Binding) String() string {
 	reason := b.Path
-	if _, _, isRevision := b.Revision(); !isRevision {
+	if _, _, isRevision := cite.SplitRevision(b.Path); !isRevision {
 		reason = "file:" + reason
 	}
 	if b.Pin == "" {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // maxSize bounds a source file, and the text that comes out of a PDF.
@@ -48,7 +48,7 @@ func Read(ctx context.Context, path string) (*Text, error) {
 }
 
 func readWithin(ctx context.Context, root, path string, guarded bool) (*Text, error) {
-	revision, path, inGit := runtime.Binding{Path: path}.Revision()
+	revision, path, inGit := cite.SplitRevision(path)
 	name, err := localName(path)
 	if err != nil {
 		return nil, err

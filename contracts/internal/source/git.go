@@ -11,12 +11,12 @@ import (
 	"unicode"
 
 	"github.com/limn-lang/limn/contracts/internal/gitdir"
-	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // IsRevision reports whether a path has the form git:REV:PATH.
 func IsRevision(path string) bool {
-	_, _, ok := runtime.Binding{Path: path}.Revision()
+	_, _, ok := cite.SplitRevision(path)
 	return ok
 }
 

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
-	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // Relative returns the clean, slash-separated name under which a contract
@@ -21,7 +21,7 @@ func Relative(root, path string) (string, error) {
 }
 
 func relative(root, given string) (string, error) {
-	revision, given, inGit := runtime.Binding{Path: given}.Revision()
+	revision, given, inGit := cite.SplitRevision(given)
 	name, err := relativeFile(root, given)
 	switch {
 	case err != nil:

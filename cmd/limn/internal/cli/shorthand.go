@@ -13,7 +13,7 @@ import (
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/safefile"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/runtime"
+	"github.com/limn-lang/limn/runtime/cite"
 )
 
 // request turns a short-hand's arguments into statements, and may fill in more of the change.
@@ -168,7 +168,7 @@ func (a *app) shorthandCommands() []*cobra.Command {
 
 // fromRoot turns a path that was typed inside the project into one relative to its root.
 func fromRoot(root, path string) string {
-	if _, _, isRevision := (runtime.Binding{Path: path}).Revision(); isRevision || filepath.IsAbs(path) {
+	if _, _, isRevision := cite.SplitRevision(path); isRevision || filepath.IsAbs(path) {
 		return path
 	}
 	if inside, err := filepath.Rel(root, safefile.Resolve(".")); err == nil && filepath.IsLocal(inside) {
