@@ -17,7 +17,7 @@ import (
 func TestAllocationsAtStartUp(t *testing.T) {
 	s := newSandbox(t)
 	s.env = append(s.env, "GODEBUG=inittrace=1")
-	total := 0
+	total, bytes := 0, 0
 	for line := range strings.Lines(s.must("", "--version").stderr) {
 		var name string
 		var at, clock float64
@@ -26,11 +26,14 @@ func TestAllocationsAtStartUp(t *testing.T) {
 			t.Fatalf("%q: %v", line, err)
 		}
 		// A few allocations are sentinel errors and sync.OnceValue; more means that something is being built.
-		if total += allocations; strings.Contains(name, "limn-lang") && allocations > 8 {
+		total += allocations
+		bytes += size
+		if strings.Contains(name, "limn-lang") && allocations > 8 {
 			t.Errorf("%s makes %d allocations at init", name, allocations)
 		}
 	}
-	if t.Logf("%d allocations at init", total); total == 0 || total > 1800 {
+	t.Logf("%d allocations of %d bytes at init", total, bytes)
+	if total == 0 || total > 750 || bytes > 220_000 {
 		t.Fail()
 	}
 }

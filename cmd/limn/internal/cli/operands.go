@@ -6,8 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/limn-lang/limn/contracts/prose"
 )
 
 // acceptAnyContract lets each command that works on contracts take a file, a folder or a
@@ -109,19 +112,28 @@ func (a *app) asFileOrSession(cmd *cobra.Command, args []string) (_ []string, er
 	return args, err
 }
 
+// asFilesOrSession replaces each folder by the contracts and Markdown that `limn check` finds there.
 func (a *app) asFilesOrSession(cmd *cobra.Command, args []string) ([]string, error) {
 	if len(args) == 1 && a.namesSession(args[0]) {
 		return asSession(cmd, args)
 	}
-	var files []string
-	for _, path := range a.sessionsToPaths(args) {
-		found, err := contractsAt(path)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, found...)
+	if !slices.ContainsFunc(args, isFolder) {
+		return a.sessionsToPaths(args), nil
 	}
-	return files, nil
+	w, err := a.workspace()
+	if err != nil {
+		return nil, err
+	}
+	claims, err := prose.NewChecker(cmd.Context(), w.Root, prose.Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer claims.Close()
+	files, problems := documentsIn(a.sessionsToPaths(args), w, claims)
+	if len(files) == 0 {
+		problems = append(problems, fmt.Errorf("there is no contract or Markdown in %s", strings.Join(args, " or ")))
+	}
+	return files, errors.Join(problems...)
 }
 
 // asSession takes a lone argument as the value of --session-id.
@@ -135,26 +147,19 @@ func asSession(cmd *cobra.Command, args []string) ([]string, error) {
 	return nil, cmd.Flags().Set("session-id", args[0])
 }
 
-// contractsAt returns the contracts below a folder, which must have some, or else the path itself.
-func contractsAt(path string) ([]string, error) {
-	if !isFolder(path) {
-		return []string{path}, nil
-	}
-	files, problems := contractsIn([]string{path})
-	if len(files) == 0 {
-		problems = append(problems, fmt.Errorf("%s is a folder with no .limn file in it", path))
-	}
-	return files, errors.Join(problems...)
-}
-
-// soleContract is contractsAt for a command that takes one contract.
+// soleContract returns the one contract below a folder, or else the path itself.
 func soleContract(path string) (string, error) {
-	files, err := contractsAt(path)
-	switch {
-	case err != nil:
-		return "", err
+	if !isFolder(path) {
+		return path, nil
+	}
+	switch files, problems := contractsIn([]string{path}); {
+	case problems != nil:
+		return "", errors.Join(problems...)
+	case len(files) == 0:
+		return "", fmt.Errorf("%s is a folder with no .limn file in it", path)
 	case len(files) > 1:
 		return "", fmt.Errorf("%s has %d contracts; name one, such as %s", path, len(files), files[0])
+	default:
+		return files[0], nil
 	}
-	return files[0], nil
 }
