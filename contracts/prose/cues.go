@@ -83,7 +83,7 @@ func (p *passage) cuesIn(s span) cue {
 	if strings.Contains(plain, "?") {
 		found |= hedged
 	}
-	if strings.ContainsAny(plain, "❌✗") {
+	if strings.ContainsAny(plain, "❌✗") || strings.Contains(strings.ToLower(plain), "out of scope") {
 		found |= absent
 	}
 	return found

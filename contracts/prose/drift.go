@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
@@ -30,8 +31,11 @@ func (j *judge) whenWritten(c *claim) (then, named *outcome) {
 			return named, nil
 		}
 	}
-	written := j.written()[strings.Count(j.Text[:c.Span.Start], "\n")+1]
-	if written == "" || j.options.At != "" {
+	if j.options.At != "" {
+		return nil, nil
+	}
+	written := j.written().commitAt(int(c.Span.Start))
+	if written == "" {
 		return nil, named
 	}
 	// A note often lands in the same commit as the change that outdates it.
@@ -56,6 +60,13 @@ func (j *judge) stampOf(c *claim) string {
 // judgeDrift concludes a claim that did not fail when it was made.
 func (j *judge) judgeDrift(c *claim, then, now outcome) {
 	since := "since " + then.tree.commit[:7]
+	if c.lines != nil && then.verdict != Held && j.isAmbiguous(c.about, then) {
+		j.record(c, then, nil)
+		return
+	}
+	if now.path != then.path && now.verdict != Held && j.tree.has(then.path) {
+		now = c.testIn(j.tree, then.path)
+	}
 	if j.dated || c.about.commit != "" {
 		j.record(c, then, j.outdated(c, then, now, since))
 		return
@@ -69,13 +80,18 @@ func (j *judge) judgeDrift(c *claim, then, now outcome) {
 			Rule: ruleMissingPath, Severity: severity(j.isAsserted(c.about)), Span: c.about.place(),
 			Message: inCode(then.path) + " has been deleted " + since + ", when this was written",
 		})
-	case c.lines != nil && then.file != nil && now.file != nil:
+	case c.lines != nil && then.file != nil && now.file != nil && (now.path == then.path || c.Findings != nil):
 		j.judgeMove(c, then, now, since)
 	case then.verdict == Held:
 		j.conclude(c, now, "it held when it was written; the file has changed "+since)
 	default:
 		j.conclude(c, now, "")
 	}
+}
+
+// isAmbiguous reports whether the file in an outcome is only one of several that r could mean.
+func (j *judge) isAmbiguous(r *reference, o outcome) bool {
+	return !slices.Contains(o.tree.exactPaths(r.path, path.Dir(j.path), r.linked), o.path) && len(o.tree.list().endingIn(r.path)) > 1
 }
 
 // outdated returns the one hint that a dated note gets for each file that has changed under it.

@@ -39,6 +39,7 @@ func TestDrift(t *testing.T) {
 		{"stays", "`kiln.go:5`", rewrite(original + "// End.\n"), "line?", ""},
 		{"line changes", "`kiln.go:5`", rewrite(strings.Replace(original, "900", "950", 1)), "changed-line", ""},
 		{"common line is deleted", "`kiln.go:73`", rewrite(kilnHead + filler(70)), "changed-line", ""},
+		{"name of several files", "`vent.go:3`", func(p project) { p.write("src/kiln/vent.go", "\n") }, "line?", ""},
 		{"never true", "`kiln.go:400`", pushedDown, "line-past-end!", ""},
 		{"quotation changes", `kiln.go says "the glaze does not crack"`, rewrite(strings.Replace(original, "crack", "run", 1)), "path misquotation!", ""},
 		{"renamed", "`src/kiln/kiln.go`, `kiln.go`, [it](../src/kiln/kiln.go)", renamed, "renamed-path renamed-path renamed-path", "`src/oven.go`, `oven.go`, [it](../src/oven.go)"},

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"crypto/sha1"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +35,13 @@ func newFile(name string, text *source.Text) *file {
 	})
 	f.tokens = sync.OnceValue(func() *tokenText { return tokenizeFile(f) })
 	return f
+}
+
+// isBlob reports whether git knows this very text by an id, which saves reading it again.
+func (f *file) isBlob(id string) bool {
+	hash := sha1.New()
+	fmt.Fprintf(hash, "blob %d\x00%s", len(f.text.Content()), f.text.Content())
+	return hex.EncodeToString(hash.Sum(nil)) == id
 }
 
 func (f *file) lineCount() int { return len(f.starts()) - 1 }

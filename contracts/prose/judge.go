@@ -45,7 +45,8 @@ func (o outcome) isMissing() bool { return o.path == "" }
 type judge struct {
 	*Checker
 	*document
-	written func() []string // the commit of each line
+	written func() authorship
+	ignored func() map[string]bool // the missing paths that git ignores
 	survey  func()
 	hinted  map[string]bool // the files whose drift has been hinted at
 	claims  []Claim
@@ -60,8 +61,9 @@ type judge struct {
 func newJudge(c *Checker, d *document) *judge {
 	j := &judge{Checker: c, document: d, hinted: map[string]bool{}}
 	j.unbuilt, j.foreign, j.projects, j.hosts = map[string]bool{}, map[string]bool{}, map[string]int{}, map[string]bool{}
-	j.written = sync.OnceValue(func() []string { return c.git.blame(d.path, d.Text) })
+	j.written = sync.OnceValue(func() authorship { return c.git.blame(d.path, d.Text) })
 	j.survey = sync.OnceFunc(j.surveyReferences)
+	j.ignored = sync.OnceValue(j.findIgnored)
 	return j
 }
 

@@ -27,7 +27,7 @@ func (j *judge) needNotExist(r *reference) bool {
 	if r.command || isPattern(r.path) || j.isOutside(r) {
 		return true
 	}
-	if r.ranges != nil || slices.ContainsFunc(r.in.references, func(other *reference) bool { return other.inferred && other.path == r.path }) {
+	if r.hasLines() {
 		return r.cues().has(absent) && r.in.cuesIn(r.justBefore()).has(absent) || j.isUnbuilt(r.path) && j.plan ||
 			r.in.cuesIn(r.sentence()).has(hedged) && hasWord(r.in.slice(r.justBefore()), "g", "like", "as", "example")
 	}
@@ -35,6 +35,11 @@ func (j *judge) needNotExist(r *reference) bool {
 		return false
 	}
 	return r.isExcused() || j.isUnbuilt(r.path)
+}
+
+// hasLines reports whether r's passage gives lines of its file, which says that the file exists.
+func (r *reference) hasLines() bool {
+	return r.ranges != nil || slices.ContainsFunc(r.in.references, func(other *reference) bool { return other.inferred && other.path == r.path })
 }
 
 // justBefore is the few words that lead up to r.
@@ -143,14 +148,14 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 		return nil
 	case isBare && (r.ranges == nil || len(l.closed) > 0 || j.citesDependencies() && l.likeliestAnywhere(name) == ""), l.hides(name):
 		return nil
-	case j.plan && r.ranges == nil && !r.linked && !r.isListed():
+	case j.plan && !r.hasLines() && !r.linked && (!r.isListed() || r.in.isFileLabel() && !r.in.Item):
 		return nil
 	case j.sample, !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name):
 		return nil
 	}
 	exact := j.tree.exactPaths(name, path.Dir(j.path), r.linked)
 	placed := slices.IndexFunc(exact, func(name string) bool { return l.folders[path.Dir(name)] || r.linked })
-	if j.git.ignores(exact[max(placed, 0)]) || l.hasCompiledForm(name) {
+	if j.ignored()[exact[max(placed, 0)]] || l.hasCompiledForm(name) {
 		return nil
 	}
 	finding := &lang.Diagnostic{Rule: ruleMissingPath, Span: r.place(), Message: inCode(r.path) + " does not exist"}
@@ -163,6 +168,16 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 		finding.Hint = "did you mean " + inCode(meant) + "?"
 	}
 	return finding
+}
+
+func (j *judge) findIgnored() map[string]bool {
+	var missing []string
+	for _, r := range j.references {
+		if !j.exists(r) && !isPattern(r.path) {
+			missing = append(missing, j.tree.exactPaths(r.path, path.Dir(j.path), r.linked)...)
+		}
+	}
+	return j.git.ignored(missing)
 }
 
 // hasCompiledForm reports whether name is how TypeScript imports a file of the tree.

@@ -72,7 +72,7 @@ type Checker struct {
 func NewChecker(ctx context.Context, root string, options Options) (*Checker, error) {
 	c := &Checker{options: options, git: newRepository(ctx, root)}
 	if options.At == "" {
-		c.tree = newWorkingTree(c.git)
+		c.tree = c.git.working
 		return c, nil
 	}
 	commit, err := c.git.resolve(options.At)
@@ -88,7 +88,7 @@ func (c *Checker) Close() { c.git.close() }
 
 // Files returns the project's own files, from the root and sorted, less submodules and what git ignores.
 func (c *Checker) Files() []string {
-	return slices.Compact(slices.Sorted(slices.Values(c.git.workingFiles().own)))
+	return slices.Compact(slices.Sorted(slices.Values(c.git.working.list().own)))
 }
 
 // Excluded returns those of some files that the project does not want checked, by the git attribute -limn.

@@ -7,9 +7,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/limn-lang/limn/contracts/internal/gitdir"
 	"github.com/limn-lang/limn/contracts/internal/source"
@@ -17,22 +19,26 @@ import (
 
 // repository is all that is asked of git. Where there is no git, or no repository, every answer is empty.
 type repository struct {
-	ctx          context.Context
-	root         string
-	blobs        *source.Blobs
-	workingFiles func() *listing
-	shallow      func() bool
+	ctx     context.Context
+	root    string
+	blobs   *source.Blobs
+	working *tree
+	listed  atomic.Bool   // the working tree has been
+	tracked func() string // the paths in the index, each after a slash and before a NUL
+	shallow func() bool
 
 	commits memo[string] // by revision
 	trees   memo[*tree]  // by commit
 	texts   memo[*file]  // by blob and name
 	renames memo[string]
+	places  memo[string]
 }
 
 func newRepository(ctx context.Context, root string) *repository {
 	r := &repository{ctx: ctx, root: root, blobs: source.NewBlobs(ctx, root)}
 	r.trees.most, r.texts.most = 64, 4096
-	r.workingFiles = sync.OnceValue(r.listWorkingTree)
+	r.working = &tree{git: r, list: sync.OnceValue(r.listWorkingTree)}
+	r.tracked = sync.OnceValue(func() string { return "/" + strings.ReplaceAll(r.ask("", "ls-files", "-z"), "\x00", "\x00/") })
 	r.shallow = sync.OnceValue(func() bool { return r.ask("", "rev-parse", "--is-shallow-repository") == "true\n" })
 	return r
 }
@@ -67,11 +73,25 @@ func (r *repository) resolve(revision string) (string, error) {
 
 const submoduleMode = "160000"
 
+// trackedAs lists the tracked files that have a base name.
+func (r *repository) trackedAs(base string) *listing {
+	l := newListing()
+	for rest := r.tracked(); ; {
+		folder, after, found := strings.Cut(rest, "/"+base+"\x00")
+		if !found {
+			return l
+		}
+		l.add((folder[strings.LastIndexByte(folder, 0)+1:] + "/" + base)[1:])
+		rest = after
+	}
+}
+
 func (r *repository) listWorkingTree() *listing {
+	defer r.listed.Store(true)
 	l := newListing()
 	entries := records(r.ask("", "ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"))
 	if len(entries) == 0 {
-		l.own = r.walk(".")
+		l.own, l.walked = r.walk("."), true
 	}
 	var nested []string
 	for _, entry := range entries {
@@ -142,12 +162,30 @@ func (r *repository) listCommit(commit string) *listing {
 	return l
 }
 
-// ignores reports whether git ignores a path, as a file or as a folder.
-func (r *repository) ignores(name string) bool {
-	cmd := gitdir.Command(r.ctx, r.root, "check-ignore", "--no-index", "-z", "--stdin")
-	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // which this command refuses
-	cmd.Stdin = strings.NewReader("./" + name + "\x00./" + name + "/\x00")
-	return cmd.Run() == nil
+// ignored returns those of some paths that git ignores, as files or as folders.
+func (r *repository) ignored(names []string) map[string]bool {
+	var input strings.Builder
+	for _, name := range names {
+		if filepath.IsLocal(name) && !r.working.list().hides(name) {
+			input.WriteString("./" + name + "\x00./" + name + "/\x00")
+		}
+	}
+	ignored := map[string]bool{}
+	// The command refuses to take paths literally, and stops at one that lies behind a symbolic link.
+	for rest := records(input.String()); len(rest) > 0 && r.ctx.Err() == nil; {
+		answers := strings.Split(r.ask(strings.Join(rest, "\x00"), "--no-literal-pathspecs", "check-ignore", "--no-index", "-znv", "--stdin"), "\x00")
+		const fields = 4 // source, line, pattern, path
+		for i := 0; i+fields <= len(answers); i += fields {
+			if pattern := answers[i+2]; pattern != "" && pattern[0] != '!' {
+				ignored[path.Clean(answers[i+3])] = true
+			}
+		}
+		if len(answers) < fields && r.working.list().walked {
+			break
+		}
+		rest = rest[min(len(rest), len(answers)/fields+1):]
+	}
+	return ignored
 }
 
 // renamed returns where a file that is gone went, or "". pin is the hash of the text that it had.
@@ -155,38 +193,54 @@ func (r *repository) renamed(name, pin string) string {
 	return r.renames.get(name+"\x00"+pin, func() string { return source.NewFinder(r.root).Renamed(r.ctx, name, pin) })
 }
 
-// blame returns the commit that wrote each line of a document's text, from line 1.
-// It is "" for a line that is not committed, or is older than a shallow clone.
-func (r *repository) blame(name, text string) []string {
-	output := r.ask(text, "blame", "--incremental", "-w", "--no-textconv", "--contents", "-", "--", filepath.FromSlash(name))
-	commits := make([]string, strings.Count(text, "\n")+2)
+// authorship is the commit that wrote each line of a document.
+type authorship struct {
+	ends    []int    // the offset after each line, as git counts them
+	commits []string // "" for a line that is not committed, or is older than a shallow clone
+}
+
+func (a authorship) commitAt(offset int) string {
+	line, _ := slices.BinarySearch(a.ends, offset+1)
+	return a.commits[line]
+}
+
+func (r *repository) blame(name, text string) authorship {
+	var a authorship
+	end := 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		a.ends = append(a.ends, end)
+	}
+	a.commits = make([]string, len(a.ends)+1)
 	cutOff := map[string]bool{}
 	commit := ""
-	for line := range strings.Lines(output) {
-		fields := strings.Fields(line)
+	for line := range strings.Lines(r.ask(text, "blame", "--incremental", "-w", "--no-textconv", "--contents", "-", "--", name)) {
 		if line == "boundary\n" && r.shallow() {
 			cutOff[commit] = true
 		}
-		if len(fields) != 4 || !isCommit(fields[0]) {
-			continue
-		}
-		commit = fields[0]
-		first, _ := strconv.Atoi(fields[2])
-		count, _ := strconv.Atoi(fields[3])
-		for n := first; n < min(first+count, len(commits)); n++ {
-			commits[n] = commit
+		if fields := strings.Fields(line); len(fields) == 4 && isCommit(fields[0]) {
+			commit = fields[0]
+			first, _ := strconv.Atoi(fields[2])
+			count, _ := strconv.Atoi(fields[3])
+			for n := max(first, 1); n < min(first+count, len(a.commits)); n++ {
+				a.commits[n-1] = commit
+			}
 		}
 	}
-	for n, commit := range commits {
+	for n, commit := range a.commits {
 		if cutOff[commit] || strings.Trim(commit, "0") == "" {
-			commits[n] = ""
+			a.commits[n] = ""
 		}
 	}
-	return commits
+	return a
 }
 
 // search returns the first place outside Markdown that has word, as PATH:LINE, or "".
 func (r *repository) search(commit, word string) string {
+	return r.places.get(commit+" "+word, func() string { return r.grep(commit, word) })
+}
+
+func (r *repository) grep(commit, word string) string {
 	args := []string{"grep", "-z", "-n", "-I", "-F", "-w", "--no-color", "--no-column", "-e", word, "--untracked"}
 	if commit != "" {
 		args[len(args)-1] = commit
@@ -199,25 +253,4 @@ func (r *repository) search(commit, word string) string {
 		}
 	}
 	return ""
-}
-
-// memo works out each value once, for any number of goroutines.
-type memo[T any] struct {
-	mu     sync.Mutex
-	values map[string]func() T
-	most   int // past this many values it starts afresh; 0 is no limit
-}
-
-func (m *memo[T]) get(key string, work func() T) T {
-	m.mu.Lock()
-	value, known := m.values[key]
-	if !known {
-		if m.values == nil || len(m.values) == m.most {
-			m.values = map[string]func() T{}
-		}
-		value = sync.OnceValue(work)
-		m.values[key] = value
-	}
-	m.mu.Unlock()
-	return value()
 }

@@ -19,8 +19,6 @@ type tree struct {
 	files  memo[*file]
 }
 
-func newWorkingTree(git *repository) *tree { return &tree{git: git, list: git.workingFiles} }
-
 // listing is the names in a tree.
 type listing struct {
 	own        []string            // see Checker.Files
@@ -28,6 +26,7 @@ type listing struct {
 	folders    map[string]bool
 	extensions map[string]bool
 	blobs      map[string]string // of the files that are not on disk: in a commit, or outside a sparse checkout
+	walked     bool              // git did not list it
 	sparse     bool
 	closed     []string // submodules whose files are not at hand
 }
@@ -79,23 +78,28 @@ func (t *tree) has(name string) bool {
 // first: from the root, from that folder, and any path that ends with it.
 func (t *tree) matches(name, folder string, linked bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		exact := t.exactPaths(name, folder, linked)
-		for _, candidate := range exact {
-			if t.has(candidate) && !yield(candidate) {
-				return
+		var given []string
+		offer := func(candidates []string, exists func(string) bool) bool {
+			for _, candidate := range candidates {
+				if !slices.Contains(given, candidate) && exists(candidate) {
+					if given = append(given, candidate); !yield(candidate) {
+						return false
+					}
+				}
 			}
+			return true
 		}
-		if linked && slices.ContainsFunc(exact, t.has) {
+		if !offer(t.exactPaths(name, folder, linked), t.has) || linked && given != nil {
+			return
+		}
+		// Looking for untracked files takes most of a hook's time, and is seldom needed.
+		if t.commit == "" && !t.git.listed.Load() && !offer(t.git.trackedAs(path.Base(name)).endingIn(name), t.has) {
 			return
 		}
 		l := t.list()
-		for _, candidate := range l.endingIn(name) {
-			onDisk := t.has(candidate)
-			isNew := !onDisk || !slices.Contains(exact, candidate)
-			if isNew && (onDisk || l.blobs[candidate] != "" || l.sparse && l.folders[candidate]) && !yield(candidate) {
-				return
-			}
-		}
+		offer(l.endingIn(name), func(candidate string) bool {
+			return t.has(candidate) || l.blobs[candidate] != "" || l.sparse && l.folders[candidate]
+		})
 	}
 }
 
@@ -165,6 +169,11 @@ func (t *tree) open(name string) *file {
 		return nil
 	}
 	return t.git.texts.get(blob+name, func() *file {
+		if t.git.working.has(name) {
+			if f := t.git.working.open(name); f != nil && f.isBlob(blob) {
+				return f
+			}
+		}
 		text, err := t.git.blobs.Read(blob, name)
 		if err != nil {
 			return nil

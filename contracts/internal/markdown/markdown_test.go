@@ -37,6 +37,7 @@ var cases = []struct{ document, want string }{
 	{"a `` `b` `` \\* &amp; &no; ~~old~~ ~5", "p a ``b`` * & &no; ~old~ ~5"},
 	{"`a\nb`", "p `a`\n`b`"},
 	{"[`a`](b.md#L1) [c][d] <http://e.f>\n\n[d]: g.md", "p `a`(b.md#L1) c(g.md) http://e.f(http://e.f)"},
+	{"<a@b.c>", "p a@b.c(mailto:a@b.c)"},
 	{"- a\n  - b\n\n    c\n> d", "p*- a|p*-- b|p-- c|p> d"},
 	{"Title\n| a | b |\n|---|:-:|\n| `c` | * \\| * |\n|| d", "p Title|row^ a\tb\t|row `c`\t* | *\t|row \td\t"},
 	{"1. ```Go x\n   a\n   ```\n\n\tb\n\n```\nopen", "fence*.-go a\n|p- b|fence open"},

@@ -60,7 +60,7 @@ func (w *walker) inline(runs []Run, parent ast.Node, in Run) []Run {
 			runs = append(runs, w.run(Tag, at[0].Start, at[len(at)-1].Stop, in))
 		case *ast.AutoLink:
 			at := node.Label.Index()
-			inner.Link = w.link(node.Label, false)
+			inner.Link = w.link(node.Destination, false)
 			runs = append(runs, w.run(Text, at.Start, at.Stop, inner))
 		case *ast.Link:
 			inner.Link = w.link(node.Destination, false)

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"unicode/utf8"
+
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/lint"
 	"github.com/limn-lang/limn/contracts/prose"
@@ -21,9 +23,18 @@ type Claim struct {
 // ClaimsOf resolves the claims of the file at path.
 func ClaimsOf(path string, result *lint.Result) []Claim {
 	claims := make([]Claim, len(result.Claims))
+	var at lang.Position
+	var offset int32
 	for i, c := range result.Claims {
+		// Counting columns from the start of a very long line each time would be quadratic.
+		if i > 0 && offset <= c.Span.Start && c.Span.Start <= result.File.Line(at.Line).End {
+			at.Column += utf8.RuneCountInString(result.File.Text[offset:c.Span.Start])
+		} else {
+			at = result.File.Position(c.Span.Start)
+		}
+		offset = c.Span.Start
 		claims[i] = Claim{
-			Kind: c.Kind, Verdict: c.Verdict, File: path, Position: result.File.Position(c.Span.Start),
+			Kind: c.Kind, Verdict: c.Verdict, File: path, Position: at,
 			Text: contracts.MaskCredentials(c.Text), Target: c.Path,
 		}
 		for _, d := range c.Findings {
