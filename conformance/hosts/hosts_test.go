@@ -67,6 +67,7 @@ func TestRealHosts(t *testing.T) {
 				{"a commit is denied after a direct edit", deniedCommit},
 				{"a stubborn model is let through after two blocks", stubbornModel},
 				{"a false reference in prose is sent back", falseReference},
+				{"a rule denies a command and an edit", rules},
 				{"a subagent gets the corrections and its report is judged", subagent},
 				{"a resumed session has the context once", resumed},
 				{"a turn that was cut off is picked up", cutOff},

@@ -1,8 +1,6 @@
 package hook
 
 import (
-	"fmt"
-
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
@@ -33,7 +31,7 @@ func changeLines(outcome *contracts.Outcome) []string {
 	note := func(verb string, items []contracts.Item) {
 		for _, item := range items {
 			if item.Kind != contracts.Question {
-				lines = append(lines, fmt.Sprintf(`%s the %s "%s"`, verb, item.Kind, phrase.Clip(item.Text, maxNamed)))
+				lines = append(lines, verb+" "+render.Fact(contracts.Fact{Kind: item.Kind, Text: item.Text}))
 			}
 		}
 	}

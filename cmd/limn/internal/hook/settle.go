@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/limn-lang/limn/cmd/limn/internal/host"
 	"github.com/limn-lang/limn/cmd/limn/internal/render"
 	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/lang/phrase"
 )
 
 // catchUp deals with turns that ended without a ReplyEnd, or before the transcript had them.
@@ -31,8 +28,8 @@ func (e event) settle(ctx context.Context, p *progress) []message {
 	var keep, dropped []itemChange
 	for _, change := range refused {
 		// The user should not have to repeat a correction because the agent misquoted something.
-		// A decision may rest on the false claim, so it is kept only if nobody could be told.
-		if (change.kind == contracts.Correction || change.kind == contracts.Rule) && !change.remove || e.Moment == host.End {
+		// A decision may rest on the false claim, so it is only named.
+		if (change.kind == contracts.Correction || change.kind == contracts.Rule) && !change.remove {
 			keep = append(keep, change)
 		} else {
 			dropped = append(dropped, change)
@@ -181,13 +178,10 @@ func statements(changes []itemChange) string {
 func describe(changes []itemChange) string {
 	names := make([]string, len(changes))
 	for i, c := range changes {
-		names[i] = fmt.Sprintf(`the %s "%s"`, c.kind, phrase.Clip(c.text, maxNamed))
+		names[i] = render.Fact(contracts.Fact{Kind: c.kind, Text: c.text})
 		if c.remove {
 			names[i] = "the withdrawal of " + names[i]
 		}
 	}
 	return strings.Join(names, "; ")
 }
-
-// maxNamed is how much of an item's text the user is shown.
-const maxNamed = 200

@@ -206,7 +206,7 @@ func (s Setup) examineFiring(h host.Host, fired map[host.Moment]time.Time, repor
 		case !when.IsZero():
 			report.add(Fine, "%s last fired %s", hook.Event, when.Local().Format(time.DateTime))
 		case hook.Moment == host.BeforeTool:
-			report.add(Note, "%s has had nothing to check yet", hook.Event)
+			report.add(Note, "%s has not fired for a command or an edit yet", hook.Event)
 		default:
 			report.add(Warning, "%s is registered but has never fired", hook.Event)
 			silent = true
