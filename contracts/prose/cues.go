@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/limn-lang/limn/contracts/internal/markdown"
@@ -72,10 +73,14 @@ func (p *passage) ownWords(s span) string {
 	return string(text)
 }
 
+// joinWords keeps a compound, such as drop-down or new_file, from being read as a cue.
+var joinWords = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("e.g", "eg", "E.g", "eg", "’", "'", "_", "", "-", "")
+})
+
 // cuesIn returns the cues in the writer's own words, in a part of p.
 func (p *passage) cuesIn(s span) cue {
-	// A compound, such as drop-down or new_file, is no cue.
-	plain := strings.NewReplacer("e.g", "eg", "E.g", "eg", "’", "'", "_", "", "-", "").Replace(p.ownWords(s))
+	plain := joinWords().Replace(p.ownWords(s))
 	var found cue
 	for _, word := range words(plain) {
 		found |= cueOf(word)
@@ -89,8 +94,8 @@ func (p *passage) cuesIn(s span) cue {
 	return found
 }
 
-// cellCues returns the cues in the first words of each cell of a row.
-func (p *passage) cellCues() cue {
+// findCellCues returns the cues in the first words of each cell of a row.
+func (p *passage) findCellCues() cue {
 	var found cue
 	start := 0
 	for cell := range strings.SplitSeq(p.text, "\t") {

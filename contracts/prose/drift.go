@@ -78,7 +78,7 @@ func (j *judge) judgeDrift(c *claim, then, now outcome) {
 	case now.isMissing() && (c.Kind == Path || c.Kind == Line) && !c.about.inferred:
 		j.record(c, now, &lang.Diagnostic{
 			Rule: ruleMissingPath, Severity: severity(j.isAsserted(c.about)), Span: c.about.place(),
-			Message: inCode(then.path) + " has been deleted " + since + ", when this was written",
+			Message: fmt.Sprintf("%s no longer exists; it did in %s, when this was written", inCode(then.path), then.tree.commit[:7]),
 		})
 	case c.lines != nil && then.file != nil && now.file != nil && (now.path == then.path || c.Findings != nil):
 		j.judgeMove(c, then, now, since)

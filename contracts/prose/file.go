@@ -19,6 +19,8 @@ type file struct {
 	text   *source.Text
 	starts func() []int // the offset of each line, and of the end
 	tokens func() *tokenText
+	names  func() []string // its identifiers, sorted
+	words  func() string   // as spacedWords gives them
 }
 
 func newFile(name string, text *source.Text) *file {
@@ -34,6 +36,10 @@ func newFile(name string, text *source.Text) *file {
 		return starts
 	})
 	f.tokens = sync.OnceValue(func() *tokenText { return tokenizeFile(f) })
+	f.names = sync.OnceValue(func() []string {
+		return slices.Compact(slices.Sorted(slices.Values(identifiers(text.Masked().Content()))))
+	})
+	f.words = sync.OnceValue(func() string { return spacedWords(text.Content()) })
 	return f
 }
 

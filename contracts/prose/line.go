@@ -45,8 +45,8 @@ func findLines(j *judge) []*claim {
 
 func (r *reference) anchorToNames(inPlan bool) {
 	stem := strings.Split(path.Base(r.path), ".")[0]
-	others := filesAmong(r.in.referencesIn(r.sentence()))
-	for _, m := range r.in.mentionsIn(r.sentence()) {
+	others := filesAmong(r.in.referencesIn(r.vicinity()))
+	for _, m := range r.in.mentionsIn(r.vicinity()) {
 		if r.tieTo(m) == loose && slices.ContainsFunc(others, func(other *reference) bool { return other.ranges != nil && other.tieTo(m) != loose }) {
 			continue
 		}
@@ -117,7 +117,7 @@ func (j *judge) testLines(c *claim, f *file) outcome {
 
 // hasOtherAnchor reports whether anything that r's sentence names is at its lines.
 func (j *judge) hasOtherAnchor(r *reference, f *file) bool {
-	return slices.ContainsFunc(r.in.mentionsIn(r.sentence()), func(m mention) bool {
+	return slices.ContainsFunc(r.in.mentionsIn(r.vicinity()), func(m mention) bool {
 		distance, line := f.distance(f.linesWith(m.name), r.ranges[0])
 		return line > 0 && distance <= near
 	})

@@ -21,8 +21,10 @@ type mention struct {
 
 // isIdentifier reports whether text is a name, perhaps qualified.
 func isIdentifier(text string) bool {
-	parts := strings.Split(strings.NewReplacer("::", ".", "#", ".", "->", ".").Replace(text), ".")
-	return !slices.ContainsFunc(parts, func(part string) bool {
+	for _, joint := range [...]string{"::", "#", "->"} {
+		text = strings.ReplaceAll(text, joint, ".")
+	}
+	return !slices.ContainsFunc(strings.Split(text, "."), func(part string) bool {
 		return part == "" || isDigit(part[0]) || strings.ContainsFunc(part, func(r rune) bool { return r > 127 || !isWordByte(byte(r)) })
 	})
 }
@@ -100,7 +102,7 @@ func kindsOfName() []string {
 func (r *reference) tieTo(m mention) tie {
 	p := r.in
 	isCell := strings.HasSuffix("\t"+p.text[:m.at.start], "\t`") && strings.HasPrefix(p.text[m.at.end:], "`\t")
-	if p.Kind == markdown.Row && isCell && len(filesAmong(p.references)) == 1 {
+	if p.Kind == markdown.Row && isCell && !slices.ContainsFunc(p.references, func(other *reference) bool { return other != r && other.isFile() }) {
 		return beside
 	}
 	before := m.at.end <= r.at.start
@@ -108,12 +110,18 @@ func (r *reference) tieTo(m mention) tie {
 	if before {
 		gap = span{m.at.end, r.at.start}
 	}
-	if gap.start > gap.end || len(filesAmong(p.referencesIn(gap))) > 0 {
+	if gap.start > gap.end || slices.ContainsFunc(p.referencesIn(gap), (*reference).isFile) {
 		return loose
 	}
 	text := strings.Replace(p.slice(gap), "()", "", 1)
-	if p.Kind == markdown.Row && !before {
+	if p.Kind == markdown.Row && !before && strings.Contains(text, "\t") {
+		if r.ranges == nil || len(p.referencesIn(span{m.at.end, len(p.text)})) > 0 {
+			return loose
+		}
 		text = strings.TrimLeft(text, "`\t0123456789-–, ")
+	}
+	if before && hasWord(lastWords(p.text[max(0, m.at.start-10):m.at.start], 1), "during", "by", "before", "after") {
+		return loose // a bystander
 	}
 	links := []string{"defines", "exports", "declares"}
 	if before {
@@ -140,7 +148,7 @@ func findNames(j *judge) []*claim {
 			m := mention{at: span{r.at.end - len(r.symbol), r.at.end}, text: r.symbol, name: names[len(names)-1], isCode: true}
 			claims = append(claims, j.nameClaim(r, m, within))
 		}
-		for _, m := range r.in.mentionsIn(r.sentence()) {
+		for _, m := range r.in.mentionsIn(r.vicinity()) {
 			isOwnName := strings.EqualFold(strings.Split(path.Base(r.path), ".")[0], m.name)
 			looksLikeCode := isCodeShaped(m.name) || m.isCode && strings.HasSuffix(m.text, ")") || strings.HasPrefix(r.in.text[m.at.end:], "()")
 			bond := r.tieTo(m)
@@ -235,9 +243,7 @@ func (j *judge) proposes(name string) bool {
 // nameLike returns the identifier of f that name is most likely a slip for, or "".
 func (f *file) nameLike(name string) string {
 	const shortest = 5
-	names := identifiers(f.text.Masked().Content())
-	slices.Sort(names)
-	names = slices.Compact(names)
+	names := f.names()
 	if closest := lang.Closest(name, names); closest != "" {
 		return closest
 	}

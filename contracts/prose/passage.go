@@ -3,6 +3,7 @@ package prose
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/limn-lang/limn/contracts/internal/markdown"
 	"github.com/limn-lang/limn/lang"
@@ -18,6 +19,8 @@ type passage struct {
 	links      []label
 	sentences  []span
 	references []*reference
+
+	cellCues func() cue
 
 	previous *passage
 	lead     *passage // the list item, table header or "…:" paragraph that it stands under
@@ -111,6 +114,7 @@ func newPassage(block *markdown.Block) *passage {
 		}
 	}
 	p.text = text.String()
+	p.cellCues = sync.OnceValue(p.findCellCues)
 	p.split()
 	return p
 }

@@ -32,7 +32,7 @@ func (j *judge) needNotExist(r *reference) bool {
 			r.in.cuesIn(r.sentence()).has(hedged) && hasWord(r.in.slice(r.justBefore()), "g", "like", "as", "example")
 	}
 	if r.linked && !r.code {
-		return false
+		return hasWord(r.in.slice(r.justBefore()), "create", "new") || j.plan && j.isUnbuilt(r.path)
 	}
 	return r.isExcused() || j.isUnbuilt(r.path)
 }
@@ -63,7 +63,7 @@ func isPattern(name string) bool {
 	if strings.HasPrefix(path.Base(name), ".") && extension(path.Base(name)) == path.Base(name) && languageOf(path.Base(name)[1:]) != "" {
 		return true // an ending, such as .go
 	}
-	for _, mark := range [...]string{"NNN", "XXX", "YYYY", "xxx"} {
+	for _, mark := range [...]string{"NNN", "XXX", "YYYY", "xxx", "1234"} {
 		if strings.Contains(name, mark) {
 			return true
 		}

@@ -76,6 +76,7 @@ func newProject(t testing.TB) project {
 	p.write("src/kiln/kiln.go", kilnHead+filler(60)+kilnTail)
 	p.write("src/kiln/vent.go", "package kiln\n\nfunc openVent() {}\n")
 	p.write("src/fan/vent.go", "package fan\n\n// Nothing yet.\n")
+	p.write("glaze/src/mix.go", "package glaze\n")
 	p.write("docs/care.md", "# Care\n\nThe loom needs **fresh oil** every\n30 days. The flour is gluten-free.\n")
 	p.write("docs/two words.md", "text\n")
 	p.write(".env", "TOKEN=hunter2\n")
@@ -132,6 +133,8 @@ var documents = []struct{ text, want string }{
 	{"- `src/link/*.go`, `src/link/none`\n- `src/kiln/made.go`\n- `src/kiln/oven.go`", "missing-path!"},
 	{"Write to <ann@example.org>.\n\n## Out of scope\n\n- `src/kiln/oven.go`", ""},
 	{"# Plan\n\n**File**: `src/kiln/oven.go`\n\n- Modify: `src/kiln/hob.go`", "missing-path"},
+	{"Create [the oven](../src/kiln/oven.go).", ""},
+	{"`glaze/mix.go:1`", "line?"},
 	{"`other/repo/oven.go:3` and https://example.org/src/kiln/oven.go", ""},
 	{"~~`src/kiln/oven.go:3`~~\n\n<!-- `src/kiln/oven.go:3` -->\n" + fence("", "src/kiln/oven.go:3"), ""},
 	{"The check is in oven.go:3.", "missing-path"},

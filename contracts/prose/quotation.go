@@ -163,7 +163,8 @@ func (p *passage) blockQuotation() *quotation {
 		sentence := above.sentences[len(above.sentences)-1]
 		if q.from = onlyFile(above.referencesIn(sentence)); q.from != nil {
 			leadIn := above.slice(sentence)
-			if isSaying(leadIn) || hasWord(lastWords(above.text[:q.from.at.start], 1), "from") {
+			isSummary := p.Depth > above.Depth || strings.HasSuffix(p.text, ":")
+			if !isSummary && (isSaying(leadIn) || hasWord(lastWords(above.text[:q.from.at.start], 1), "from")) {
 				q.tie = within
 			}
 		}
@@ -198,24 +199,25 @@ func (j *judge) testQuotation(q *quotation, f *file) outcome {
 	switch {
 	case found.Verdict.Holds(), verify.Find(f.text, verify.Quotation{Text: q.in.slice(q.at)}).Verdict.Holds():
 		return held()
-	case found.Verdict == cite.Absent && hasLoosely(f.text.Content(), q.text()):
+	case found.Verdict == cite.Absent && f.hasLoosely(q.text()):
 		return unchecked()
 	}
 	return failed(q.text(), func() *lang.Diagnostic { return j.misquotation(q, f, found.Verdict) })
 }
 
-// hasLoosely reports whether text has the words of a quotation in their order, whatever
+func spacedWords(text string) string {
+	return " " + strings.Join(words(strings.NewReplacer("'", " ", `\n`, " ").Replace(text)), " ") + " "
+}
+
+// hasLoosely reports whether f has the words of a quotation in their order, whatever
 // the case and the punctuation, and with a gap at each ellipsis or pair of brackets.
-func hasLoosely(text, quotation string) bool {
-	spaced := func(text string) string {
-		return " " + strings.Join(words(strings.NewReplacer("'", " ", `\n`, " ").Replace(text)), " ") + " "
-	}
-	text = spaced(text)
+func (f *file) hasLoosely(quotation string) bool {
+	text := f.words()
 	for part := range strings.SplitSeq(strings.NewReplacer("…", "...", "[", "...[", "]", "]...").Replace(quotation), "...") {
 		if strings.HasPrefix(part, "[") || len(words(part)) == 0 {
 			continue
 		}
-		wanted := spaced(part)
+		wanted := spacedWords(part)
 		at := strings.Index(text, wanted)
 		if at < 0 {
 			return false
@@ -288,7 +290,7 @@ func (j *judge) isDoubtful(q *quotation, cues cue, likeness float64) bool {
 func (j *judge) isInOtherFile(q *quotation, f *file) bool {
 	return slices.ContainsFunc(filesAmong(q.in.references), func(r *reference) bool {
 		other := &claim{about: r, test: func(other *file) outcome {
-			if other != f && hasLoosely(other.text.Content(), q.text()) {
+			if other != f && other.hasLoosely(q.text()) {
 				return held()
 			}
 			return unchecked()

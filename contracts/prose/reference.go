@@ -34,6 +34,24 @@ type reference struct {
 func (r *reference) place() lang.Span { return r.in.place(r.at) }
 func (r *reference) sentence() span   { return r.in.sentenceAt(r.at.start) }
 
+// vicinity is the part of r's sentence that can be about it. In a long list of references, that ends at its neighbours.
+func (r *reference) vicinity() span {
+	const few = 8
+	s := r.sentence()
+	others := r.in.referencesIn(s)
+	if len(others) <= few {
+		return s
+	}
+	i := slices.Index(others, r)
+	if i > 0 {
+		s.start = min(others[i-1].at.end+1, r.at.start)
+	}
+	if i+1 < len(others) {
+		s.end = max(others[i+1].at.start-1, r.at.end)
+	}
+	return s
+}
+
 // findReferences fills in the references of each passage. exists tells a name with spaces from a command.
 func (d *document) findReferences(exists func(string) bool) {
 	for _, p := range d.passages {
@@ -148,7 +166,7 @@ func (p *passage) followLinks(document string) {
 		}
 		kept = append(kept, r)
 	}
-	p.references = append(kept, p.referencesIn(span{done, len(p.text)})...)
+	p.references = slices.Concat(kept, p.referencesIn(span{done, len(p.text)}))
 }
 
 // merge takes in what the label of a link says.

@@ -118,7 +118,7 @@ func (t *tree) exactPaths(name, folder string, linked bool) []string {
 	return slices.Compact(paths)
 }
 
-// endingIn returns the paths that end with name, in which "..." stands for any folders.
+// endingIn returns the paths that end with name, in which "..." stands for any folders, and src may be left out.
 // For an absolute path, as from another machine, it returns the longest path that name ends with.
 func (l *listing) endingIn(name string) []string {
 	name = strings.TrimSuffix(strings.ReplaceAll(name, "…", "..."), "/")
@@ -136,7 +136,8 @@ func (l *listing) endingIn(name string) []string {
 			if longer && strings.HasSuffix(name, "/"+candidate) && (strings.Contains(candidate, "/") || isInHome(name)) {
 				found = []string{candidate}
 			}
-		case strings.HasSuffix("/"+candidate, "/"+end) && strings.Contains(candidate, start):
+		case !strings.Contains(candidate, start):
+		case strings.HasSuffix("/"+candidate, "/"+end), strings.HasSuffix("/"+strings.ReplaceAll(candidate, "/src/", "/"), "/"+end):
 			found = append(found, candidate)
 		}
 	}
