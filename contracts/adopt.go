@@ -7,7 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/lang/phrase"
 )
@@ -18,42 +18,36 @@ func (w *Workspace) Adopt(ctx context.Context, other string) error {
 	if err != nil {
 		return err
 	}
-	adopted := &project{st: p.st, id: other}
-	if store.CheckID(other) == nil && other != p.id {
-		if _, err := adopted.current(ctx, watchMany); err != nil {
+	adopted := projectIn(p.Store, other)
+	if store.CheckID(other) == nil && other != p.ID {
+		if _, err := adopted.Current(ctx, index.WatchMany); err != nil {
 			return err
 		}
 	}
 	switch {
-	case other == p.id:
+	case other == p.ID:
 		return nil
-	case store.CheckID(other) != nil || !adopted.inUse():
+	case store.CheckID(other) != nil || !adopted.InUse():
 		return fmt.Errorf("the store has %w of a project %q; `limn list --all` shows its projects", ErrNoContract, phrase.Brief(other))
 	}
-	w.identityIn(p.st)
-	if err := p.st.MoveSnapshots(p.id, other); err != nil {
+	w.identityIn(p.Store)
+	if err := p.Store.MoveSnapshots(p.ID, other); err != nil {
 		return err
 	}
-	for _, member := range keptMembers() {
-		set := p.readKept(ctx, &facts.Member{ID: member})
-		for _, withdrawal := range set.Withdrawn {
-			set.Held = append(set.Held, withdrawal.Held)
-		}
-		if err := adopted.update(ctx, func() error { return adopted.keep(member, set.Held) }); err != nil {
-			return err
-		}
+	if err := adopted.TakeOver(ctx, &p.Project); err != nil {
+		return err
 	}
 	ids, err := p.sessions(ctx)
 	for _, id := range ids {
 		if err == nil {
-			_, err = p.st.RewriteSession(ctx, id, func(_, text string) (string, bool) { return strings.ReplaceAll(text, p.id, other), true })
+			_, err = p.Store.RewriteSession(ctx, id, func(_, text string) (string, bool) { return strings.ReplaceAll(text, p.ID, other), true })
 		}
 	}
-	if err = cmp.Or(err, adopted.reindex(ctx)); err != nil {
+	if err = cmp.Or(err, adopted.Reindex(ctx)); err != nil {
 		return err
 	}
-	if err := p.st.Repoint(ctx, p.id, other); err != nil {
+	if err := p.Store.Repoint(ctx, p.ID, other); err != nil {
 		return err
 	}
-	return os.RemoveAll(p.st.ProjectFile(p.id))
+	return os.RemoveAll(p.Store.ProjectFile(p.ID))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/store"
 )
 
@@ -58,13 +59,13 @@ func (w *Workspace) EraseSession(ctx context.Context, id string) (Erasure, error
 		return Erasure{}, fmt.Errorf("there is %w for session %s", ErrNoContract, id)
 	}
 	var out Erasure
-	p := &project{st: st, id: notesOf(st, id).Project, watched: id}
-	c, _ := (&project{st: st}).runStored(ctx, id) // one that cannot be read has nothing that counts
+	p := projectIn(st, notesOf(st, id).Project).watching(id)
+	c, _ := projectIn(st, "").runStored(ctx, id) // one that cannot be read has nothing that counts
 	if c != nil {
-		p.id = projectOf(st, c)
+		p.ID = projectOf(st, c)
 	}
 	var unused []string
-	if c != nil && p.id != "" {
+	if c != nil && p.ID != "" {
 		if out.Facts, unused, err = p.handOver(ctx, c); err != nil {
 			return out, err
 		}
@@ -74,14 +75,14 @@ func (w *Workspace) EraseSession(ctx context.Context, id string) (Erasure, error
 	}
 	// The heirs come first: once the contract is gone, nothing says what was its own.
 	eraser := newEraser(out.Facts, id)
-	if p.id != "" {
+	if p.ID != "" {
 		eraser.pins = unused
 		if err := p.erase(ctx, eraser, &out); err != nil {
 			return out, err
 		}
 	}
 	removed, err := st.RemoveSession(ctx, id)
-	if out.Files += removed; err != nil || p.id == "" {
+	if out.Files += removed; err != nil || p.ID == "" {
 		return out, err
 	}
 	// Once more, for the index and for what then remains.
@@ -91,7 +92,7 @@ func (w *Workspace) EraseSession(ctx context.Context, id string) (Erasure, error
 // handOver has the project keep what a contract withdrew, and end the contract's own acts. It
 // returns the facts that no other session recorded, and the pins that no other contract has.
 func (p *project) handOver(ctx context.Context, c *Contract) (own []Fact, pins []string, err error) {
-	x, err := p.current(ctx, len(p.load().Members))
+	x, err := p.Current(ctx, index.WatchAll)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,7 +111,7 @@ func (p *project) handOver(ctx context.Context, c *Contract) (own []Fact, pins [
 	var ended []*facts.Held
 	for _, h := range acts {
 		switch {
-		case h.Own && h.Kind == facts.Source && x.InOthers(facts.Tag{Fact: h.Fact, Origin: h.Origins[0]}, c.SessionID, inheritedMember):
+		case h.Own && h.Kind == facts.Source && x.InOthers(facts.Tag{Fact: h.Fact, Origin: h.Origins[0]}, c.SessionID, index.Inherited):
 			// Later sessions may have cited it.
 			if pinnedByOthers[h.Pin] = true; !slices.Contains(c.facts.Held, h) {
 				ended = append(ended, h)
@@ -124,7 +125,7 @@ func (p *project) handOver(ctx context.Context, c *Contract) (own []Fact, pins [
 		}
 	}
 	pins = slices.DeleteFunc(pins, func(pin string) bool { return pinnedByOthers[pin] })
-	return own, pins, p.update(ctx, func() error { return p.keep(withdrawnMember, ended) })
+	return own, pins, p.Keep(ctx, index.Withdrawn, ended)
 }
 
 // erase passes every file of the project through an eraser.
@@ -134,30 +135,20 @@ func (p *project) erase(ctx context.Context, e *eraser, out *Erasure) error {
 		return err
 	}
 	for _, id := range ids {
-		changed, err := p.st.RewriteSession(ctx, id, e.file)
+		changed, err := p.Store.RewriteSession(ctx, id, e.file)
 		if out.Files += changed; err != nil {
 			return err
 		}
-		if permalink := notesOf(p.st, id).Permalink; changed > 0 && permalink != "" && !slices.Contains(out.Uploads, permalink) {
+		if permalink := notesOf(p.Store, id).Permalink; changed > 0 && permalink != "" && !slices.Contains(out.Uploads, permalink) {
 			out.Uploads = append(out.Uploads, permalink)
 		}
 	}
-	err = p.update(ctx, func() error {
-		for _, member := range keptMembers() {
-			changed, err := store.RewriteFile(p.memberFile(member), e.file)
-			if out.Files += changed; err != nil {
-				return err
-			}
-		}
-		p.index.ForgetReasons()
-		p.rereadAll()
-		return nil
-	})
-	if err != nil {
+	changed, err := p.Rewrite(ctx, e.file)
+	if out.Files += changed; err != nil {
 		return err
 	}
 	for _, pin := range e.pins {
-		removed, err := p.st.RemoveSnapshot(p.id, pin)
+		removed, err := p.Store.RemoveSnapshot(p.ID, pin)
 		if err != nil {
 			return err
 		}
@@ -165,24 +156,21 @@ func (p *project) erase(ctx context.Context, e *eraser, out *Erasure) error {
 			out.Snapshots++
 		}
 	}
-	if err := p.reindex(ctx); err != nil {
-		return err
-	}
-	out.Remains, err = p.st.Search(ctx, e.isIn)
+	out.Remains, err = p.Store.Search(ctx, e.isIn)
 	return err
 }
 
 // sessions lists those that have any file of the project's, though their contracts may be gone or damaged.
 func (p *project) sessions(ctx context.Context) ([]string, error) {
-	ids, err := p.st.Sessions()
+	ids, err := p.Store.Sessions()
 	if err != nil {
 		return nil, err
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool {
-		data, err := os.ReadFile(p.st.ContractFile(id))
-		project := notesOf(p.st, id).Project
+		data, err := os.ReadFile(p.Store.ContractFile(id))
+		project := notesOf(p.Store, id).Project
 		// A session that has only been told the record has no contract, and no project.
-		return project != p.id && !strings.Contains(string(data), p.id) && (project != "" || !errors.Is(err, os.ErrNotExist))
+		return project != p.ID && !strings.Contains(string(data), p.ID) && (project != "" || !errors.Is(err, os.ErrNotExist))
 	})
 	return ids, ctx.Err()
 }

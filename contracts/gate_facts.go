@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
@@ -32,7 +33,7 @@ func (g *gate) state() *projectState {
 		return g.known
 	}
 	// Without the index, the contract's own facts are all that can be known; the write reports the cause.
-	x, _ := g.session.project(g.project).current(g.ctx, watchFew)
+	x, _ := g.session.project(g.project).Current(g.ctx, index.WatchFew)
 	live := x.Live()
 	s := &projectState{
 		index: x, byFact: make(map[facts.Fact]*facts.Held, len(live)), byName: map[string]*facts.Held{},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/lang/phrase"
 )
@@ -40,7 +41,7 @@ func (w *Workspace) Carried(ctx context.Context, id string) (Legacy, error) {
 	} else if !errors.Is(err, ErrNoContract) {
 		return Legacy{}, err
 	}
-	inherited, err := (&project{st: s, id: w.Project}).inheritance(ctx)
+	inherited, err := projectIn(s, w.Project).inheritance(ctx)
 	var legacy Legacy
 	for _, h := range inherited.facts {
 		if h.Kind == facts.Source {
@@ -63,20 +64,15 @@ type inheritance struct {
 // Past it, each copy would make the store grow with the square of the sessions.
 const maxCopied = 16 << 10
 
-// inheritable returns the live facts that pass from contract to contract. Where the work stood is only told.
-func inheritable(x *facts.Index) []*facts.Held {
-	return slices.DeleteFunc(facts.HeldOf(x.Live()), func(h *facts.Held) bool { return h.Kind == facts.Resume })
-}
-
 // inheritance returns the project's current state.
 func (p *project) inheritance(ctx context.Context) (inheritance, error) {
-	x, err := p.current(ctx, watchMany)
+	x, err := p.Current(ctx, index.WatchMany)
 	if err != nil {
 		return inheritance{}, err
 	}
 	// A copy of an unfinished index would be taken for the whole.
-	inherited := inheritance{facts: inheritable(x), refers: x.Behind}
-	for _, m := range x.Newest(1, isContract) {
+	inherited := inheritance{facts: x.Inheritable(), refers: x.Behind}
+	for _, m := range x.Newest(1, index.IsContract) {
 		inherited.parent = m.ID
 	}
 	for size, i := 0, 0; i < len(inherited.facts) && !inherited.refers; i++ {
@@ -92,7 +88,7 @@ func (p *project) inheritanceFrom(ctx context.Context, id string) (inheritance, 
 	if err := store.CheckID(id); err != nil {
 		return inheritance{}, err
 	}
-	f, _, err := readOrLastCopy(p.st, id)
+	f, _, err := readOrLastCopy(p.Store, id)
 	if err != nil {
 		return inheritance{}, err
 	}
@@ -102,20 +98,25 @@ func (p *project) inheritanceFrom(ctx context.Context, id string) (inheritance, 
 	}
 	var alone facts.Index
 	alone.Put(facts.Member{ID: id}, c.facts)
-	switch project := projectOf(p.st, c); {
+	switch project := projectOf(p.Store, c); {
 	case project == "":
-		return inheritance{parent: id, facts: inheritable(&alone)}, nil
-	case project != p.id:
+		return inheritance{parent: id, facts: alone.Inheritable()}, nil
+	case project != p.ID:
 		return inheritance{}, fmt.Errorf("session %s belongs to another project, %s, so nothing can be inherited from it here", id, project)
 	}
-	p.watched = id
-	all, err := p.inheritance(ctx)
-	if all.parent = id; err != nil || c.refers() {
+	p.Watched = id
+	if c.refers() {
+		all, err := p.inheritance(ctx)
+		all.parent = id
 		return all, err
 	}
-	held := inheritable(&alone)
+	x, err := p.Current(ctx, index.WatchMany)
+	if err != nil {
+		return inheritance{}, err
+	}
+	held := alone.Inheritable()
 	for _, h := range held {
-		h.Origins = slices.DeleteFunc(h.Origins, func(origin string) bool { return p.index.Withdrawn(facts.Tag{Fact: h.Fact, Origin: origin}, "") })
+		h.Origins = slices.DeleteFunc(h.Origins, func(origin string) bool { return x.Withdrawn(facts.Tag{Fact: h.Fact, Origin: origin}, "") })
 	}
 	return inheritance{parent: id, facts: slices.DeleteFunc(held, func(h *facts.Held) bool { return len(h.Origins) == 0 })}, nil
 }

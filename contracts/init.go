@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/lang/phrase"
 	"github.com/limn-lang/limn/runtime"
@@ -78,7 +79,7 @@ func (w *Workspace) Init(ctx context.Context, o Opening) (*Opened, error) {
 		return nil, err
 	}
 	s.logOpening("store", c)
-	d.opened.Notices = append(d.opened.Notices, s.project(w.Project).endedAlready(c)...)
+	d.opened.Notices = append(d.opened.Notices, s.project(w.Project).endedAlready(ctx, c)...)
 	return d.opened, nil
 }
 
@@ -182,10 +183,11 @@ func (d *draft) validate(c *Contract) {
 }
 
 // endedAlready names the facts of a replaced contract that repeat acts which another session has withdrawn.
-func (p *project) endedAlready(c *Contract) []string {
+func (p *project) endedAlready(ctx context.Context, c *Contract) []string {
+	x, _ := p.Current(ctx, index.WatchFew) // the contract is written, and this is only advice
 	var notices []string
 	for _, h := range c.facts.Held {
-		if h.Own && isItem(h.Kind) && p.index.Withdrawn(facts.Tag{Fact: h.Fact, Origin: h.Origins[0]}, c.SessionID) {
+		if h.Own && isItem(h.Kind) && x.Withdrawn(facts.Tag{Fact: h.Fact, Origin: h.Origins[0]}, c.SessionID) {
 			notices = append(notices, quote(h.Text)+" was withdrawn by another session, and stays so until it is recorded again")
 		}
 	}

@@ -31,7 +31,7 @@ func (w *Workspace) List(ctx context.Context, all bool) ([]Entry, error) {
 		return nil, err
 	}
 	if all {
-		p.id = ""
+		p.ID = ""
 	}
 	entries := []Entry{}
 	referring := map[string]Entry{}
@@ -41,9 +41,9 @@ func (w *Workspace) List(ctx context.Context, all bool) ([]Entry, error) {
 		case problem != nil:
 			entry.Problem = problem.Error()
 		case c.refers():
-			project := projectOf(p.st, c)
+			project := projectOf(p.Store, c)
 			if _, counted := referring[project]; !counted {
-				_ = c.addReferred(ctx, p.st) // its own items are then all that can be counted
+				_ = c.addReferred(ctx, p.Store) // its own items are then all that can be counted
 				referring[project] = c.counts()
 			}
 			entry = referring[project]
@@ -51,10 +51,10 @@ func (w *Workspace) List(ctx context.Context, all bool) ([]Entry, error) {
 			entry = c.counts()
 		}
 		if c != nil {
-			entry.Project, entry.Problem = projectOf(p.st, c), strings.Join(c.Notices, "; ")
+			entry.Project, entry.Problem = projectOf(p.Store, c), strings.Join(c.Notices, "; ")
 		}
-		entry.SessionID, entry.Path, entry.Modified = id, p.st.ContractFile(id), time.Unix(0, modified).UTC()
-		entry.Permalink = notesOf(p.st, id).Permalink
+		entry.SessionID, entry.Path, entry.Modified = id, p.Store.ContractFile(id), time.Unix(0, modified).UTC()
+		entry.Permalink = notesOf(p.Store, id).Permalink
 		entries = append(entries, entry)
 	})
 	return entries, err
@@ -94,13 +94,13 @@ func (c *Contract) counts() Entry {
 
 // scan visits the project's contracts, newest first.
 func (p *project) scan(ctx context.Context, visit func(id string, modified int64, c *Contract, problem error)) error {
-	ids, err := p.st.IDs()
+	ids, err := p.Store.IDs()
 	if err != nil {
 		return err
 	}
 	modified := make(map[string]int64, len(ids))
 	for _, id := range ids {
-		modified[id] = store.StampOf(p.st.ContractFile(id)).Modified
+		modified[id] = store.StampOf(p.Store.ContractFile(id)).Modified
 	}
 	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(cmp.Compare(modified[b], modified[a]), cmp.Compare(b, a)) })
 	for _, id := range ids {

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/lang"
 )
@@ -97,7 +98,7 @@ func (c *Contract) addReferred(ctx context.Context, s *store.Store) error {
 	if !c.refers() || projectOf(s, c) == "" {
 		return nil
 	}
-	x, err := (&project{st: s, id: projectOf(s, c), watched: c.SessionID}).current(ctx, watchFew)
+	x, err := projectIn(s, projectOf(s, c)).watching(c.SessionID).Current(ctx, index.WatchFew)
 	if err != nil {
 		return err
 	}

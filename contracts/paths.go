@@ -75,7 +75,7 @@ func (w *Workspace) Editing(ctx context.Context, path string) (done func(), err 
 	}
 	return func() {
 		// The index does not watch old contracts.
-		_ = (&project{st: s, id: notesOf(s, id).Project}).markBehind()
+		_ = projectIn(s, notesOf(s, id).Project).MarkBehind()
 		locked.Unlock()
 	}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/runtime/cite"
 )
 
@@ -17,7 +18,7 @@ type Pinned struct {
 
 // pinned lists the distinct texts that the project's contracts have pinned, newest first.
 func (p *project) pinned(ctx context.Context) ([]Pinned, error) {
-	x, err := p.current(ctx, watchFew)
+	x, err := p.Current(ctx, index.WatchFew)
 	if err != nil {
 		return nil, err
 	}

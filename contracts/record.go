@@ -4,89 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
-	"unicode"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
-	"github.com/limn-lang/limn/lang"
-	"github.com/limn-lang/limn/lang/phrase"
-	"github.com/limn-lang/limn/runtime"
-	"github.com/limn-lang/limn/runtime/cite"
+	"github.com/limn-lang/limn/contracts/internal/index"
 )
-
-// Fact is something on a project's record.
-type Fact struct {
-	Kind Kind
-	// Text is the item, the rule's condition, the name of the decision or source, or where the work stood.
-	Text      string
-	Reason    string
-	Evidence  Evidence // zero if it rests on no quotation
-	Path, Pin string   // of a source
-	Session   string   // the first to record it; "" if it is shared
-	Date      time.Time
-	Shared    bool   // it is in the project's contract
-	Line      int    // there
-	Because   string // why it was withdrawn, or is to be
-
-	key facts.Fact
-}
-
-// ID returns a short name for the fact, which is the same in every session and clone.
-func (f Fact) ID() string { return f.identity().ID() }
-
-// ReplacedBy returns the fact with the reason that it is withdrawn for when a decision takes its place.
-func (f Fact) ReplacedBy(decision, reason string) Fact {
-	f.Because = strings.TrimSuffix("replaced by "+decision+": "+strings.TrimSpace(reason), ": ")
-	return f
-}
-
-// RecordedBy reports whether a session was the first to record the fact.
-func (f Fact) RecordedBy(sessionID string) bool { return f.Session == facts.SessionWord(sessionID) }
-
-// identity is how the fact is known to a ledger, which tells a named decision from an item.
-func (f Fact) identity() facts.Fact {
-	if f.key.Kind == "" {
-		return facts.Fact{Kind: f.Kind, Text: f.Text}
-	}
-	return f.key
-}
-
-// Evidence is a quotation that a fact rests on.
-type Evidence struct{ Path, Quote string }
-
-// Reason returns a reason that ties its statement to the evidence. The gate verifies it.
-func (e Evidence) Reason(words string) string {
-	return facts.WithEvidence(words, facts.Evidence{Binding: runtime.Binding{Path: e.Path}.String(), Quote: e.Quote})
-}
-
-// SplitReason takes a statement's reason apart into its own words and its evidence, which may be zero.
-func SplitReason(reason string) (string, Evidence) {
-	words, evidence := facts.SplitReason(reason)
-	binding, ok := runtime.ParseBinding(evidence.Binding)
-	if !ok {
-		return reason, Evidence{}
-	}
-	return words, Evidence{binding.Path, evidence.Quote}
-}
-
-func factOf(h *facts.Held) Fact {
-	f := Fact{Kind: h.Plain().Kind, Text: h.Text, key: h.Fact}
-	f.Reason, f.Evidence = SplitReason(h.Reason)
-	if h.Kind == facts.Source {
-		f.Path, f.Pin = h.Binding().Path, h.Pin
-	}
-	if session, _, _ := strings.Cut(h.Origins[0], "~"); session != facts.SharedOrigin {
-		f.Session = session
-	}
-	return f
-}
-
-func recordedFact(e *facts.Entry) Fact {
-	f := factOf(&e.Held)
-	f.Date = time.Unix(0, e.Recorded)
-	return f
-}
 
 // Record is what a project knows now: what all its sessions have recorded, and its contract.
 type Record struct {
@@ -106,7 +27,7 @@ func (w *Workspace) Record(ctx context.Context) (*Record, error) {
 	p, err := w.project()
 	var x *facts.Index
 	if err == nil {
-		x, err = p.current(ctx, watchMany)
+		x, err = p.Current(ctx, index.WatchMany)
 	}
 	if err != nil {
 		r.Facts = shared.facts()
@@ -128,7 +49,7 @@ func (w *Workspace) Record(ctx context.Context) (*Record, error) {
 	r.Facts = append(r.Facts, inFile...)
 	r.Withdrawn = withdrawnFacts(x, known)
 	r.Notices = append(r.Notices, indexNotices(x)...)
-	if x.Newest(1, isContract) == nil {
+	if x.Newest(1, index.IsContract) == nil {
 		r.Notices = append(r.Notices, w.relatedNotices(p)...)
 	}
 	return r, nil
@@ -146,7 +67,7 @@ func withdrawnFacts(x *facts.Index, known map[facts.Fact]bool) []Fact {
 		}
 		known[e.Plain()] = true
 		f := recordedFact(e)
-		if f.Because = e.Because; e.By == sharedMember && f.Because == "" {
+		if f.Because = e.Because; e.By == index.Shared && f.Because == "" {
 			f.Because = "it was shared, and " + facts.SharedFile + " does not have it now"
 		}
 		withdrawn = append(withdrawn, f)
@@ -173,7 +94,7 @@ func indexNotices(x *facts.Index) []string {
 func (w *Workspace) relatedNotices(p *project) []string {
 	var notices, named []string
 	for _, related := range w.identity.Related {
-		if slices.Contains(named, related.Project) || related.Project == p.id || len(named) == shownProblems || !(&project{st: p.st, id: related.Project}).inUse() {
+		if slices.Contains(named, related.Project) || related.Project == p.ID || len(named) == shownProblems || !projectIn(p.Store, related.Project).InUse() {
 			continue
 		}
 		what := "a project of the same name"
@@ -195,94 +116,13 @@ func (w *Workspace) Health(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return notices, err
 	}
-	x := p.load()
-	wasBehind := p.inUse() && !p.upToDate(len(x.Members))
-	if x, err = p.current(ctx, len(x.Members)); err != nil {
+	wasBehind := p.InUse() && !p.UpToDate(index.WatchAll)
+	x, err := p.Current(ctx, index.WatchAll)
+	if err != nil {
 		return notices, err
 	}
 	if wasBehind && !x.Behind {
 		notices = append(notices, "the project's index was behind its contracts, and has been brought up to date")
 	}
 	return slices.Concat(notices, indexNotices(x), w.relatedNotices(p)), nil
-}
-
-// Find returns the facts that a person means by an id, a text, a source's path or a rule's reason.
-func Find(among []Fact, wanted string) []Fact {
-	loose := func(text string) string {
-		return strings.Join(strings.Fields(strings.ToLower(facts.Literal(text))), " ")
-	}
-	looseWanted := loose(wanted)
-	isRule := func(f Fact) bool {
-		return f.Kind == Rule && (f.Reason != "" && loose(f.Reason) == looseWanted || loose("forbid "+f.Text) == looseWanted)
-	}
-	const shortestID = 4
-	for _, matches := range [...]func(Fact) bool{
-		func(f Fact) bool { return f.Text == wanted || f.Kind == Rule && f.Reason == wanted && wanted != "" },
-		func(f Fact) bool { return len(wanted) >= shortestID && strings.HasPrefix(f.ID(), wanted) },
-		func(f Fact) bool {
-			return loose(f.Text) == looseWanted || f.Path != "" && f.Path == wanted || isRule(f)
-		},
-	} {
-		if found := slices.DeleteFunc(slices.Clone(among), func(f Fact) bool { return !matches(f) }); len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
-// Nearest returns the fact that is most like a text that Find did not find.
-func Nearest(among []Fact, wanted string) (nearest Fact, found bool) {
-	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-	}
-	wantedWords, best := words(wanted), 0.0
-	for _, f := range among {
-		if lang.Closest(wanted, []string{f.Text, f.ID(), f.Reason}) != "" {
-			return f, true
-		}
-		has, shared := words(f.Text+" "+f.Reason), 0
-		for _, word := range wantedWords {
-			if slices.Contains(has, word) || lang.Closest(word, has) != "" {
-				shared += len(word)
-			}
-		}
-		// Of two that have the same words, the shorter is nearer.
-		if score := float64(shared) - float64(len(has))/1000; score > best && 3*shared >= len(wanted) {
-			nearest, best = f, score
-		}
-	}
-	return nearest, best > 0
-}
-
-// Doubt is a fact whose evidence does not hold now.
-type Doubt struct {
-	Fact     Fact
-	Citation *Citation // with what the file says now as its Nearest, if anything is near
-}
-
-// Doubts verifies the evidence of the facts that have any.
-func (w *Workspace) Doubts(ctx context.Context, among []Fact) []Doubt {
-	var doubts []Doubt
-	for _, f := range among {
-		if f.Evidence == (Evidence{}) || ctx.Err() != nil {
-			continue
-		}
-		if c := w.Verify(ctx, runtime.Binding{Path: f.Evidence.Path}, f.Evidence.Quote); !c.Verdict.Holds() && (c.Verdict != cite.Unchecked || ctx.Err() == nil) {
-			doubts = append(doubts, Doubt{f, c})
-		}
-	}
-	return doubts
-}
-
-// String says what has become of the evidence.
-func (d Doubt) String() string {
-	was := d.Fact.Evidence.Path + " no longer says " + quote(d.Fact.Evidence.Quote)
-	switch c := d.Citation; {
-	case c.Verdict == cite.Unchecked:
-		return "its evidence cannot be checked: " + c.Reason
-	case c.Nearest != nil:
-		const whole = 300
-		return fmt.Sprintf(`%s; %s now says "%s"`, was, c.Place(c.Nearest), phrase.Clip(cite.Spell(c.Nearest.Text), whole))
-	}
-	return was
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/store"
 	"github.com/limn-lang/limn/lang"
 )
@@ -69,8 +70,8 @@ func (s *session) edited() bool { return s.file != nil && s.last != nil && s.fil
 
 // project returns the one value for a project during this change, so that its index is read once.
 func (s *session) project(id string) *project {
-	if s.inProject == nil || s.inProject.id != id {
-		s.inProject = &project{st: s.st, id: id, watched: s.id}
+	if s.inProject == nil || s.inProject.ID != id {
+		s.inProject = projectIn(s.st, id).watching(s.id)
 	}
 	return s.inProject
 }
@@ -91,7 +92,7 @@ func (s *session) write(ctx context.Context, text string, set facts.Set, project
 		if err := s.saveNotes(); err != nil {
 			return err
 		}
-		defer func() { _ = (&project{st: s.st, id: former}).markBehind() }() // its newest contracts are watched anyway
+		defer func() { _ = projectIn(s.st, former).MarkBehind() }() // its newest contracts are watched anyway
 	}
 	write := func() error { return s.locked.Write(text) }
 	if projectID == "" {
@@ -100,7 +101,7 @@ func (s *session) write(ctx context.Context, text string, set facts.Set, project
 	if projectID == s.w.Project && !s.w.identity.Noted {
 		s.w.identityIn(s.st)
 	}
-	return s.project(projectID).commit(ctx, s, set, write)
+	return s.project(projectID).Commit(ctx, index.Contract{ID: s.id, Set: set, Refers: s.refers, Batch: s.batch}, write)
 }
 
 // replace puts text in place of whatever the session has, and returns the backup of that.

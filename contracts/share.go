@@ -11,6 +11,7 @@ import (
 	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/gitdir"
+	"github.com/limn-lang/limn/contracts/internal/index"
 	"github.com/limn-lang/limn/contracts/internal/secret"
 	"github.com/limn-lang/limn/contracts/internal/source"
 	"github.com/limn-lang/limn/lang"
@@ -37,7 +38,7 @@ func (w *Workspace) Share(ctx context.Context, chosen []Fact) (Sharing, error) {
 		return out, err
 	}
 	defer w.lockShared(ctx)()
-	x, err := p.current(ctx, watchMany)
+	x, err := p.Current(ctx, index.WatchMany)
 	if err != nil {
 		return out, err
 	}
@@ -72,7 +73,7 @@ func (w *Workspace) Share(ctx context.Context, chosen []Fact) (Sharing, error) {
 	if moved == nil {
 		return out, nil
 	}
-	return out, p.update(ctx, func() error { return p.keep(sharedMember, moved) })
+	return out, p.Keep(ctx, index.Shared, moved)
 }
 
 func (w *Workspace) unfitToShare(ctx context.Context, f Fact, line string) string {

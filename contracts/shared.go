@@ -46,11 +46,9 @@ func (w *Workspace) readShared(ctx context.Context) *sharedContract {
 		return s
 	}
 	text, encoding, err := lang.Decode(data)
-	if cause, bad := errors.AsType[*lang.EncodingError](err); bad {
+	if err != nil {
 		s.problem = unreadable(SharedFile, err)
-		if !cause.Binary {
-			text = strings.ToValidUTF8(string(data), "\ufffd") // the other lines still count
-		}
+		text = strings.ToValidUTF8(string(data), "\ufffd") // the other lines still count
 	}
 	read, err := facts.ReadShared(ctx, lang.NewFile(SharedFile, text))
 	if err != nil {

@@ -92,7 +92,7 @@ func (w *Workspace) identify() {
 }
 
 func (w *Workspace) identityIn(s *store.Store) store.Identity {
-	inUse := func(id string) bool { return (&project{st: s, id: id}).inUse() }
+	inUse := func(id string) bool { return projectIn(s, id).InUse() }
 	return s.Identify(w.site, store.Namer{Label: projectLabel, InUse: inUse})
 }
 

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -178,65 +177,4 @@ func operandText(e lang.Expr, symbol func(string) *runtime.Symbol) (string, bool
 func ProgramName(typed string) string {
 	name := strings.ToLower(typed[strings.LastIndexAny(typed, `/\`)+1:])
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
-}
-
-// Action is what an agent is about to do. What does not apply is empty.
-type Action struct {
-	Kind      string // "run" or "edit"
-	Program   string
-	Arguments []string
-	Path      string
-	Folders   []string
-}
-
-// Judge evaluates rules with the interpreter.
-type Judge struct {
-	in    *runtime.Interpreter
-	rules []*lang.Unit
-}
-
-// NewJudge parses the conditions of rules.
-func NewJudge(ctx context.Context, conditions []string) (*Judge, error) {
-	in, err := runtime.New(ctx, runtime.Options{})
-	if err != nil {
-		return nil, err
-	}
-	j := &Judge{in: in}
-	for _, condition := range conditions {
-		j.rules = append(j.rules, in.Parser().Line(lang.NewFile("", "forbid "+condition), 1))
-	}
-	return j, nil
-}
-
-// Forbidding returns the positions of the rules that forbid an action, and of those that could not be evaluated.
-func (j *Judge) Forbidding(a Action) (forbidding, failing []int) {
-	j.set(nameAction, &lang.Text{Value: a.Kind})
-	j.set(nameProgram, &lang.Text{Value: a.Program})
-	j.set(namePath, &lang.Text{Value: a.Path})
-	j.set(nameArguments, listOf(a.Arguments))
-	j.set(nameFolders, listOf(a.Folders))
-	for i, rule := range j.rules {
-		switch j.in.Exec(rule).Status {
-		case runtime.Success:
-		case runtime.ProhibitionViolated:
-			forbidding = append(forbidding, i)
-		default:
-			failing = append(failing, i)
-		}
-	}
-	return forbidding, failing
-}
-
-// set builds the statement rather than its text, because an argument may hold what no Liminate text can.
-func (j *Judge) set(name string, value lang.Expr) {
-	j.in.Exec(&lang.Unit{Body: lang.Sequence{{Action: &lang.Remember{Name: lang.Name{Text: name}, Value: value}}}})
-}
-
-// listOf starts with a blank, which no rule can name, so that an empty list is still one of texts.
-func listOf(texts []string) *lang.List {
-	list := &lang.List{Items: []lang.Expr{&lang.Text{}}}
-	for _, text := range texts {
-		list.Items = append(list.Items, &lang.Text{Value: text})
-	}
-	return list
 }

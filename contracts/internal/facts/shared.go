@@ -36,14 +36,10 @@ type Shared struct {
 // ReadShared runs the statements that record facts, and no others: the file comes with the repository, so it is only data.
 func ReadShared(ctx context.Context, f *lang.File) (*Shared, error) {
 	s := &Shared{File: f, declared: map[string]int32{}, alone: map[*lang.Statement]bool{}}
-	var in *runtime.Interpreter
-	symbol := func(name string) *runtime.Symbol { return in.Symbol(name) }
-	ledger := NewLedger(SharedOrigin, symbol)
-	in, err := runtime.New(ctx, runtime.Options{Packs: []*pack.Pack{pack.Session()}, Observe: ledger.Observe})
+	in, ledger, err := newReader(ctx)
 	if err != nil {
 		return nil, err
 	}
-	declareShared(in)
 	for n := 1; n <= f.Lines() && ctx.Err() == nil; n++ {
 		if isConflictMarker(f.Slice(f.Line(n))) {
 			s.report(RuleConflictMarker, lang.SeverityError, f.Line(n), "this is left over from a merge; the lines on both sides count", "keep the lines that should hold, and delete the markers")
@@ -73,8 +69,13 @@ func isConflictMarker(line string) bool {
 	return len(line) >= 7 && strings.Contains("<=>|", line[:1]) && strings.Count(line[:7], line[:1]) == 7
 }
 
-// declareShared builds the declarations rather than parsing them, since a hook does this before each action.
-func declareShared(in *runtime.Interpreter) {
+// newReader returns an interpreter that has every name that a fact may need, and the ledger that follows it.
+// The declarations are built rather than parsed, since a hook does this before each action.
+func newReader(ctx context.Context) (in *runtime.Interpreter, ledger *Ledger, err error) {
+	ledger = NewLedger(SharedOrigin, func(name string) *runtime.Symbol { return in.Symbol(name) })
+	if in, err = runtime.New(ctx, runtime.Options{Packs: []*pack.Pack{pack.Session()}, Observe: ledger.Observe}); err != nil {
+		return nil, nil, err
+	}
 	declare := func(name string, isList bool, reason *lang.Text) {
 		var value lang.Expr = &lang.Text{Value: Empty}
 		if isList {
@@ -90,6 +91,7 @@ func declareShared(in *runtime.Interpreter) {
 			declare(list, true, nil)
 		}
 	}
+	return in, ledger, nil
 }
 
 func (s *Shared) report(rule string, severity lang.Severity, at lang.Span, message, hint string) {
@@ -161,132 +163,4 @@ func writtenValues(e lang.Expr) []lang.Expr {
 		}
 	}
 	return values
-}
-
-// Find returns the file's records of a fact.
-func (s *Shared) Find(f Fact) []*Held {
-	var found []*Held
-	for _, h := range s.Held {
-		if h.Plain() == f.Plain() {
-			found = append(found, h)
-		}
-	}
-	return found
-}
-
-// needs returns the names that must be declared above a fact for any interpreter to run it, with their declarations.
-func needs(f Fact, list string) (names, declarations []string) {
-	if list != "" {
-		return []string{list}, []string{ListStatement(list)}
-	}
-	names = f.ActionNames()
-	for _, name := range names {
-		declarations = append(declarations, Placeholder(name))
-	}
-	return names, declarations
-}
-
-// Undeclared returns the declarations that the file's facts need and it lacks.
-func (s *Shared) Undeclared() []string {
-	var missing []string
-	for _, h := range s.Held {
-		names, declarations := needs(h.Fact, h.List)
-		for i, name := range names {
-			if _, declared := s.declared[name]; !declared && !slices.Contains(missing, declarations[i]) {
-				missing = append(missing, declarations[i])
-			}
-		}
-	}
-	return missing
-}
-
-const sharedHeading = "-- What agents in this project must know and keep to: one fact on each line.\n" +
-	"-- limn gives it to every session. Edit it by hand, or use `limn share` and `limn drop`.\n"
-
-// NewSharedText is the text of a project's contract that has no facts yet. It
-// declares every name at once, so that each later fact is a change of one line.
-func NewSharedText() string {
-	text := sharedHeading
-	for _, kind := range ListKinds() {
-		text += ListStatement(Lists(kind)[0]) + "\n"
-	}
-	for _, name := range ActionNames() {
-		text += Placeholder(name) + "\n"
-	}
-	return text + "\n"
-}
-
-// SharedLine is a fact as a line of the project's contract.
-func SharedLine(h *Held, date string) string {
-	list := ""
-	if lists := Lists(h.Kind); lists != nil {
-		list = lists[0]
-	}
-	return `starting "` + date + `" ` + h.Restatement(list)
-}
-
-// With returns the file's text with more lines at its end.
-func (s *Shared) With(lines ...string) string { return s.append(s.File.Text, lines) }
-
-func (s *Shared) append(text string, lines []string) string {
-	newline := s.newline()
-	if lines != nil && text != "" && !strings.HasSuffix(text, "\n") && !strings.HasSuffix(text, "\r") {
-		text += newline
-	}
-	for _, line := range lines {
-		text += line + newline
-	}
-	return text
-}
-
-func (s *Shared) newline() string {
-	if strings.Contains(s.File.Text, "\r\n") {
-		return "\r\n"
-	}
-	return "\n"
-}
-
-// Declaring returns the edit that adds the Undeclared names above the first fact.
-func (s *Shared) Declaring() []lang.Edit {
-	missing := s.Undeclared()
-	if missing == nil {
-		return nil
-	}
-	line := s.File.Position(s.Held[0].Statement.Start).Line
-	// A comment stays with the fact below it, unless it opens the file.
-	first := line
-	for first > 1 && strings.HasPrefix(strings.TrimSpace(s.File.Slice(s.File.Line(first-1))), "--") {
-		first--
-	}
-	if first > 1 {
-		line = first
-	}
-	at := s.File.Line(line).Start
-	return []lang.Edit{{Span: lang.Span{Start: at, End: at}, Text: s.append("", missing)}}
-}
-
-// Without returns the file's text less some facts. A fact that shares its line
-// with others is taken back by a further line.
-func (s *Shared) Without(gone []Fact) (text string, ok bool) {
-	var edits []lang.Edit
-	var removals []string
-	ok = true
-	for _, h := range s.Held {
-		if !slices.Contains(gone, h.Plain()) {
-			continue
-		}
-		switch n := s.File.Position(h.Statement.Start).Line; {
-		case s.alone[h.Statement]:
-			end := int32(len(s.File.Text))
-			if n < s.File.Lines() {
-				end = s.File.Line(n + 1).Start
-			}
-			edits = append(edits, lang.Edit{Span: lang.Span{Start: s.File.Line(n).Start, End: end}})
-		case h.List != "":
-			removals = append(removals, `remove "`+h.Text+`" from `+h.List)
-		default:
-			ok = false
-		}
-	}
-	return s.append(s.File.Apply(edits), removals), ok
 }

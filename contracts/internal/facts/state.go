@@ -108,3 +108,8 @@ func HeldOf(entries []*Entry) []*Held {
 	}
 	return held
 }
+
+// Inheritable returns the live facts that pass from contract to contract. Where the work stood is only told.
+func (x *Index) Inheritable() []*Held {
+	return slices.DeleteFunc(HeldOf(x.Live()), func(h *Held) bool { return h.Kind == Resume })
+}

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"github.com/limn-lang/limn/lang"
@@ -122,4 +124,17 @@ func Inherited(held []*Held, declare bool) []string {
 		}
 	}
 	return lines
+}
+
+// ReadInherited reads the lines that Inherited wrote. Each stands alone, so one that a crash cut short costs no other.
+func ReadInherited(ctx context.Context, text string) ([]*Held, error) {
+	in, ledger, err := newReader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for unit := range in.Parser().Units(lang.NewFile("", text), 1) {
+		result := in.Exec(unit)
+		ledger.Ran(&result)
+	}
+	return slices.DeleteFunc(ledger.Set().Held, func(h *Held) bool { return h.Own }), ctx.Err()
 }

@@ -174,8 +174,8 @@ func (a *app) printErasure(erasure contracts.Erasure, err error) error {
 	if erasure.Unshared {
 		a.say("took its line out of %s; commit that", contracts.SharedFile)
 	}
-	for _, path := range erasure.Remains {
-		a.say("left alone, since the same words are part of something else there: %s", path)
+	if erasure.Remains != nil {
+		a.say("left alone, since the same words are part of something else there: %s", render.FirstFew(erasure.Remains))
 	}
 	for _, permalink := range erasure.Uploads {
 		a.say("not reached: the upload at %s", permalink)

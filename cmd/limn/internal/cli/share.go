@@ -55,7 +55,7 @@ func (a *app) share(ctx context.Context, wanted []string) error {
 	case out.Shared != nil:
 		a.say("commit %s to pass that on", fromHere(w.SharedPath()))
 	case out.Refused != nil:
-	case chosen != nil:
+	case len(chosen) > 0:
 		a.say("nothing to share: %s has it already", contracts.SharedFile)
 	default:
 		a.say("there is no decision to share; a correction, question or rule is shared by the id that `limn status` shows")

@@ -1,10 +1,13 @@
-package contracts
+// Package index keeps a project's merged record on disk, in step with its
+// contracts. It can always be made again from them, a little at a time.
+package index
 
 import (
 	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"time"
@@ -25,42 +28,41 @@ const (
 
 // How many of the newest contracts are checked for direct edits.
 const (
-	watchFew  = 16  // by what runs on every event
-	watchMany = 256 // once in a session, or for a person
+	WatchFew  = 16  // by what runs on every event
+	WatchMany = 256 // once in a session, or for a person
+	WatchAll  = math.MaxInt
 )
 
-// project is a project's folder in the store, with its index. The index can always be made again from the contracts.
-type project struct {
-	st      *store.Store
-	id      string
-	watched string // a contract to check for edits, however old
+// Project is a project's folder in the store, with its index.
+type Project struct {
+	Store   *store.Store
+	ID      string
+	Watched string // a contract to check for edits, however old
+	// Read returns what a stored contract holds, with what is wrong with it, or false if it is another project's.
+	Read func(ctx context.Context, id string) (set facts.Set, problem string, ours bool)
 
 	index *facts.Index // as it was last read or written
 	raw   []byte
 }
 
-func (w *Workspace) project() (*project, error) {
-	s, err := w.store()
-	return &project{st: s, id: w.Project}, err
+func (p *Project) file(name string) string { return p.Store.ProjectFile(p.ID, name) }
+
+func (p *Project) has(name string) bool { return store.StampOf(p.file(name)) != store.Stamp{} }
+
+func (p *Project) lock(ctx context.Context) (unlock func(), err error) {
+	return p.Store.Lock(ctx, p.Store.ProjectFile(p.ID))
 }
 
-func (p *project) file(name string) string { return p.st.ProjectFile(p.id, name) }
-
-func (p *project) has(name string) bool { return store.StampOf(p.file(name)) != store.Stamp{} }
-
-func (p *project) lock(ctx context.Context) (unlock func(), err error) {
-	return p.st.Lock(ctx, p.st.ProjectFile(p.id))
-}
-
-func (p *project) markBehind() error {
-	if p.id == "" {
+// MarkBehind has the next reader look at every contract.
+func (p *Project) MarkBehind() error {
+	if p.ID == "" {
 		return nil
 	}
 	return os.WriteFile(p.file(dirtyFile), nil, 0o600)
 }
 
 // load returns the index as it is stored, marked as behind if it is missing or a change was left unfinished.
-func (p *project) load() *facts.Index {
+func (p *Project) load() *facts.Index {
 	data, _ := os.ReadFile(p.file(indexFile)) // missing or damaged, it is made again
 	if p.index == nil || p.raw == nil || !bytes.Equal(data, p.raw) {
 		p.index, p.raw = facts.DecodeIndex(data), data
@@ -76,10 +78,10 @@ func (p *project) load() *facts.Index {
 }
 
 // seedFromFormer lets an earlier release's index serve until the contracts have been read.
-func (p *project) seedFromFormer() {
+func (p *Project) seedFromFormer() {
 	var former struct {
 		Live []struct {
-			Kind                    Kind
+			Kind                    facts.Kind
 			Text, Path, Reason, Pin string
 			Origins                 []string
 		}
@@ -100,7 +102,7 @@ func (p *project) seedFromFormer() {
 }
 
 // save stores the index, which carries the mark of being behind from then on.
-func (p *project) save() error {
+func (p *Project) save() error {
 	p.raw = p.index.Encode()
 	if err := disk.ReplaceUnsynced(p.file(indexFile), p.raw); err != nil {
 		return err
@@ -112,28 +114,29 @@ func (p *project) save() error {
 	return nil
 }
 
-func isContract(m facts.Member) bool { return !strings.HasPrefix(m.ID, "+") }
+// IsContract tells a session's member from the project's own.
+func IsContract(m facts.Member) bool { return !strings.HasPrefix(m.ID, "+") }
 
-// inUse reports whether the project is known to have a contract, without reading any.
-func (p *project) inUse() bool {
+// InUse reports whether the project is known to have a contract, without reading any.
+func (p *Project) InUse() bool {
 	x := p.load()
-	return x.Member(facts.Former) != nil || x.Newest(1, isContract) != nil
+	return x.Member(facts.Former) != nil || x.Newest(1, IsContract) != nil
 }
 
-func (p *project) changed(m facts.Member) bool {
+func (p *Project) changed(m facts.Member) bool {
 	return store.StampOf(p.memberFile(m.ID)) != store.Stamp{Size: m.Size, Modified: m.Modified}
 }
 
-// upToDate checks the index against some of the newest contracts.
-func (p *project) upToDate(watch int) bool {
+// UpToDate checks the index against some of the newest contracts.
+func (p *Project) UpToDate(watch int) bool {
 	x := p.load()
 	if x.Behind {
 		return false
 	}
-	if m := x.Member(p.watched); p.watched != "" && m != nil && p.changed(*m) {
+	if m := x.Member(p.Watched); p.Watched != "" && m != nil && p.changed(*m) {
 		return false
 	}
-	for _, m := range x.Newest(watch, isContract) {
+	for _, m := range x.Newest(watch, IsContract) {
 		if p.changed(m) {
 			return false
 		}
@@ -141,32 +144,40 @@ func (p *project) upToDate(watch int) bool {
 	return true
 }
 
-// current returns the index, brought up to date first. If ctx has a deadline, it
+// Current returns the index, brought up to date first. If ctx has a deadline, it
 // spends half of the time on that, and may return the last good state, still Behind.
-func (p *project) current(ctx context.Context, watch int) (*facts.Index, error) {
-	if p.upToDate(watch) {
+func (p *Project) Current(ctx context.Context, watch int) (*facts.Index, error) {
+	if p.UpToDate(watch) {
 		return p.index, nil
 	}
-	if ids, err := p.st.IDs(); err != nil || ids == nil && p.raw == nil {
+	if ids, err := p.Store.IDs(); err != nil || ids == nil && p.raw == nil {
 		return &facts.Index{}, err
 	}
 	err := p.catchUp(ctx)
 	return p.index, err
 }
 
-// commit runs write, which stores a session's contract, and keeps the index in step.
-func (p *project) commit(ctx context.Context, s *session, set facts.Set, write func() error) error {
+// Contract is a session's contract that is about to be written.
+type Contract struct {
+	ID     string
+	Set    facts.Set
+	Refers bool // it is new, and refers to what it inherits
+	Batch  bool // it is one of many, so the index is left for its next reader to bring up to date
+}
+
+// Commit runs write, which stores the contract, and keeps the index in step.
+func (p *Project) Commit(ctx context.Context, c Contract, write func() error) error {
 	unlock, err := p.lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	x := p.load()
-	if err := p.markBehind(); err != nil {
+	if err := p.MarkBehind(); err != nil {
 		return fmt.Errorf("cannot write to the store: %w", err)
 	}
-	if s.refers {
-		if err := p.keep(inheritedMember, x.NotHeldBy(inheritedMember, inheritable(x))); err != nil {
+	if c.Refers {
+		if err := p.keep(Inherited, x.NotHeldBy(Inherited, x.Inheritable())); err != nil {
 			return err
 		}
 	}
@@ -174,10 +185,10 @@ func (p *project) commit(ctx context.Context, s *session, set facts.Set, write f
 		return err
 	}
 	// The contract is safe. If the index cannot follow, it stays marked and catches up later.
-	if s.batch {
+	if c.Batch {
 		return nil
 	}
-	x.Put(p.justWritten(s.id), set)
+	x.Put(p.justWritten(c.ID), c.Set)
 	if x.Behind {
 		_ = p.sweep(ctx, sliceEnd(ctx))
 	}
@@ -186,25 +197,17 @@ func (p *project) commit(ctx context.Context, s *session, set facts.Set, write f
 }
 
 // justWritten describes a member that limn has just changed, as the newest.
-func (p *project) justWritten(id string) facts.Member {
+func (p *Project) justWritten(id string) facts.Member {
 	stamp := store.StampOf(p.memberFile(id))
 	m := facts.Member{ID: id, Size: stamp.Size, Modified: stamp.Modified, Changed: time.Now().UnixNano()}
-	for _, newest := range p.index.Newest(1, isContract) {
+	for _, newest := range p.index.Newest(1, IsContract) {
 		m.Changed = max(m.Changed, newest.Changed+1)
 	}
 	return m
 }
 
-// Reindex reads all of the project's contracts again.
-func (w *Workspace) Reindex(ctx context.Context) error {
-	p, err := w.project()
-	if err != nil {
-		return err
-	}
-	return p.reindex(ctx)
-}
-
-func (p *project) reindex(ctx context.Context) error {
+// Reindex reads every contract again.
+func (p *Project) Reindex(ctx context.Context) error {
 	err := p.update(ctx, func() error {
 		p.rereadAll()
 		return nil
@@ -216,25 +219,9 @@ func (p *project) reindex(ctx context.Context) error {
 }
 
 // rereadAll has the next sweep take every member for changed.
-func (p *project) rereadAll() {
+func (p *Project) rereadAll() {
 	for i := range p.index.Members {
 		p.index.Members[i].Size = -1
 	}
 	p.index.Behind = true
-}
-
-// Newest returns the id of the project's most recently changed contract.
-func (w *Workspace) Newest(ctx context.Context) (string, error) {
-	p, err := w.project()
-	if err != nil {
-		return "", err
-	}
-	x, err := p.current(ctx, watchFew)
-	if err != nil {
-		return "", err
-	}
-	for _, m := range x.Newest(1, isContract) {
-		return m.ID, nil
-	}
-	return "", fmt.Errorf("there is %w for the project in %s", ErrNoContract, w.Root)
 }

@@ -1,16 +1,13 @@
-package contracts
+package index
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
 	"github.com/limn-lang/limn/contracts/internal/store"
-	"github.com/limn-lang/limn/lang"
 )
 
 const (
@@ -35,7 +32,7 @@ func sliceEnd(ctx context.Context) time.Time {
 }
 
 // catchUp sweeps slice by slice, saving each, until the index is up to date or half of ctx's time is used.
-func (p *project) catchUp(ctx context.Context) error {
+func (p *Project) catchUp(ctx context.Context) error {
 	waiting := ctx
 	if half, limited := halfway(ctx); limited {
 		var cancel func()
@@ -65,7 +62,7 @@ func (p *project) catchUp(ctx context.Context) error {
 }
 
 // sweepUnsaved serves a store that can be read but not written.
-func (p *project) sweepUnsaved(ctx context.Context) error {
+func (p *Project) sweepUnsaved(ctx context.Context) error {
 	end, limited := halfway(ctx)
 	if !limited {
 		end = time.Now().Add(24 * time.Hour)
@@ -75,10 +72,10 @@ func (p *project) sweepUnsaved(ctx context.Context) error {
 
 // sweep reads the contracts that the index does not have as they are now, the
 // newest first. It reads at least one, and leaves the index Behind if it stops at end.
-func (p *project) sweep(ctx context.Context, end time.Time) error {
+func (p *Project) sweep(ctx context.Context, end time.Time) error {
 	x := p.index
 	x.Behind, p.raw = true, nil
-	ids, err := p.st.IDs()
+	ids, err := p.Store.IDs()
 	if err != nil {
 		return err
 	}
@@ -122,73 +119,15 @@ func (p *project) sweep(ctx context.Context, end time.Time) error {
 	return nil
 }
 
-// runStored runs a stored contract without reading any other file. It returns nil
-// for another project's. A project with no id takes them all.
-func (p *project) runStored(ctx context.Context, id string) (*Contract, error) {
-	f, notice, err := readOrLastCopy(p.st, id)
-	// Only a contract that might belong to the project is worth running.
-	if p.id != "" && (err != nil || !strings.Contains(f.Text, p.id)) && notesOf(p.st, id).Project != p.id {
-		return nil, nil
+// read notes in m what is wrong with it.
+func (p *Project) read(ctx context.Context, m *facts.Member) (set facts.Set, ours bool) {
+	if IsContract(*m) {
+		set, m.Problem, ours = p.Read(ctx, m.ID)
+		return set, ours
 	}
+	held, err := p.kept(ctx, m.ID)
 	if err != nil {
-		return nil, err
+		m.Problem = err.Error()
 	}
-	c, err := loadWithoutFiles(ctx, f, id)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.Name, err)
-	}
-	if p.id != "" && projectOf(p.st, c) != p.id {
-		return nil, nil
-	}
-	c.addNotice(notice)
-	return c, nil
-}
-
-// withLinesThatBroke takes a contract that has stopped parsing for a damaged
-// one, and not for an edit: what limn's last copy had still counts.
-func (p *project) withLinesThatBroke(ctx context.Context, c *Contract, m *facts.Member) facts.Set {
-	var last *lang.File
-	var written map[string]int
-	for i := range c.Results {
-		unit := c.Results[i].Unit
-		if unit == nil || unit.Faults == nil {
-			continue
-		}
-		if written == nil {
-			if last = lastCopy(p.st, m.ID); last == nil {
-				break
-			}
-			written = countLines(last)
-		}
-		line := c.File.Position(unit.Faults[0].Span.Start).Line
-		if written[strings.TrimSpace(c.File.Slice(c.File.Line(line)))] > 0 {
-			continue
-		}
-		before, err := loadWithoutFiles(ctx, last, m.ID)
-		if err != nil {
-			break
-		}
-		m.Problem = fmt.Sprintf("%s:%d no longer parses, so what limn's last copy had still counts; mend the line, or go back with `limn undo --session-id %s`", c.File.Name, line, m.ID)
-		return facts.Set{Held: append(before.facts.Held, c.facts.Held...), Withdrawn: append(before.facts.Withdrawn, c.facts.Withdrawn...)}
-	}
-	return c.facts
-}
-
-// read returns what a member holds, or false if it is another project's. It notes in m what is wrong with it.
-func (p *project) read(ctx context.Context, m *facts.Member) (set facts.Set, ours bool) {
-	if !isContract(*m) {
-		return p.readKept(ctx, m), true
-	}
-	switch c, problem := p.runStored(ctx, m.ID); {
-	case problem != nil:
-		m.Problem = problem.Error() + "; what it recorded is left out"
-		return facts.Set{}, true
-	case c == nil:
-		return facts.Set{}, false
-	case c.Notices != nil:
-		m.Problem = c.Notices[0]
-		return c.facts, true
-	default:
-		return p.withLinesThatBroke(ctx, c, m), true
-	}
+	return keptSet(m.ID, held), true
 }
