@@ -62,7 +62,7 @@ type inheritance struct {
 
 // maxCopied is the most bytes of inherited statements that a contract copies.
 // Past it, each copy would make the store grow with the square of the sessions.
-const maxCopied = 16 << 10
+const maxCopied = 32 << 10
 
 // inheritance returns the project's current state.
 func (p *project) inheritance(ctx context.Context) (inheritance, error) {

@@ -31,7 +31,7 @@ func (s *Subject) Handoff() (*Packet, error) {
 		return nil, s.missing
 	}
 	p := &Packet{Schema: "limn.handoff/v1", Version: sdp.Version, Created: time.Now().UTC().Truncate(time.Second), Contract: s.summary()}
-	if p.NextStep = s.next(p.Contract); p.Contract.ResumeState != "" {
+	if p.NextStep = s.next(p.Contract, true); p.Contract.ResumeState != "" {
 		p.ResumeState = &p.Contract.ResumeState
 	}
 	if p.NextStep.ActionID == "hand-off" {

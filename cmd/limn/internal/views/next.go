@@ -14,16 +14,16 @@ import (
 )
 
 // Next returns the step of the first rule that fits.
-func (s *Subject) Next() sdp.Step { return s.next(s.summary()) }
+func (s *Subject) Next() sdp.Step { return s.next(s.summary(), true) }
 
-func (s *Subject) next(m *Summary) sdp.Step {
+func (s *Subject) next(m *Summary, heedSourceState bool) sdp.Step {
 	var step sdp.Step
 	switch {
 	case m == nil:
 		step = s.open()
 	case len(m.Faults) > 0:
 		step = s.repair(m)
-	case m.SourceState == "unscanned" && !m.grounded() && s.tracksSources(m):
+	case m.SourceState == "unscanned" && !m.grounded() && heedSourceState:
 		step = s.ground(m, "read-source", "No source has been read: source-state is unscanned, and no citation holds against a real source.")
 	case m.ClaimBasis == "inference":
 		step = s.ground(m, "verify-claims", "The claims are inferences: claim-basis is inference.")

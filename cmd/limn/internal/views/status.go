@@ -27,18 +27,20 @@ type Status struct {
 	NextAction string   `json:"next_action"`
 	NextStep   sdp.Step `json:"next_step"`
 
-	missing error
-	tracked bool // somebody uses source-state and claim-basis
+	missing   error
+	tracked   bool     // somebody uses source-state and claim-basis
+	shownStep sdp.Step // NextStep, but a person who does not use source-state is not told of it
 }
 
 // Status returns what the contract holds and the next step.
 func (s *Subject) Status() Status {
 	status := Status{Schema: "limn.status/v1", Version: sdp.Version, Contract: s.summary(), missing: s.missing}
-	status.NextStep = s.next(status.Contract)
+	status.NextStep = s.next(status.Contract, true)
 	status.NextAction = status.NextStep.Command
 	if s.Contract != nil {
 		status.Notices, status.tracked = s.Contract.Notices, s.tracksSources(status.Contract)
 	}
+	status.shownStep = s.next(status.Contract, status.tracked)
 	if s.record == nil {
 		return status
 	}
@@ -84,7 +86,7 @@ func (status Status) Text(all bool) string {
 		s.Line("(Shortened; `--all` shows everything.)")
 	}
 	s.Gap()
-	return s.String() + status.NextStep.Text()
+	return s.String() + status.shownStep.Text()
 }
 
 func (s *screen) summary(m *Summary, tracked bool) {
