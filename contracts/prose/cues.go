@@ -47,7 +47,7 @@ func cueOf(word string) cue {
 		"optionally", "example", "examples", "eg", "such", "like", "equivalent", "hypothetical", "suppose", "imagine",
 		"your", "sample", "template", "alternative", "alternatively", "sketch", "pseudocode", "simplified", "conceptually", "usage":
 		return hedged
-	case "current", "currently", "existing", "today", "related", "references", "historical", "sources":
+	case "current", "currently", "existing", "today", "related", "references", "historical", "sources", "discoveries":
 		return present
 	case "upstream", "external", "vendored", "sibling":
 		return outside
@@ -157,6 +157,12 @@ func (p *passage) underProposal() bool {
 		}
 	}
 	return false
+}
+
+// describesPresent reports whether a section's heading, or the one above that, is about how things are now.
+func (s *section) describesPresent() bool {
+	own := s.heading.lastCues()
+	return !own.has(making|editing) && (own.has(present) || s.parent != nil && s.parent.heading.lastCues().has(present))
 }
 
 // words returns the words of text, in lower case.

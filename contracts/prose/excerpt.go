@@ -130,7 +130,7 @@ func (j *judge) isProposed(e *excerpt) bool {
 	if lead.has(present) && !lead.has(making|editing) {
 		return false
 	}
-	if e.from.ranges != nil && e.direct && !j.plan {
+	if e.from.ranges != nil && e.direct && (!j.plan || e.fence.section.describesPresent()) {
 		return above != nil && isInstruction(above.text) || lead.has(hedged) && hasWord(above.text, "should", "would", "could", "simplified") ||
 			e.fence.underProposal() && !e.fence.section.heading.lastCues().has(present)
 	}
@@ -272,6 +272,7 @@ func (j *judge) wrongExcerpt(e *excerpt, f *file, missing []piece) *lang.Diagnos
 	wrong := missing[max(invented, 0)]
 	line := e.counterpart(wrong, f)
 	switch {
+	case len(missing) == 1 && e.direct && invented >= 0 && line > 0 && isSlip(wrong.tokens, lineTokens(f, line)):
 	case !hasLines && 4*len(missing) > len(e.pieces) && (len(missing) > 1 || len(e.pieces) == 1 || line == 0):
 		return nil // an illustration
 	case 2*len(missing) > len(e.pieces) && (languageOf(e.fence.Tag()) == "" || line == 0 && len(missing) == len(e.pieces)):
@@ -292,11 +293,16 @@ func (j *judge) wrongExcerpt(e *excerpt, f *file, missing []piece) *lang.Diagnos
 	return finding
 }
 
+func lineTokens(f *file, n int) []string {
+	code, _ := cutComment(f.line(n), strings.TrimPrefix(path.Ext(f.path), "."))
+	return tokens(strings.Trim(code, " \t\r\n{}()[],;:"))
+}
+
 // counterpart returns the line of f that a piece is most like, or 0 if none has half of its tokens.
 func (e *excerpt) counterpart(p piece, f *file) int {
 	best, most := 0, 0.0
 	for n := 1; n <= f.lineCount(); n++ {
-		line := tokens(strings.Trim(f.line(n), " \t\r\n{}()[],;:"))
+		line := lineTokens(f, n)
 		shared := 0
 		for _, token := range p.tokens {
 			if slices.Contains(line, token) {
@@ -340,4 +346,15 @@ func (f *file) abridges(p piece) bool {
 		}
 	}
 	return false
+}
+
+// isSlip reports whether two lines of some length differ in just one token.
+func isSlip(a, b []string) bool {
+	differences := 0
+	for i := range min(len(a), len(b)) {
+		if a[i] != b[i] {
+			differences++
+		}
+	}
+	return len(a) == len(b) && len(a) > 3 && differences == 1
 }

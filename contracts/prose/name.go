@@ -95,7 +95,7 @@ const (
 func kindsOfName() []string {
 	return []string{
 		"function", "method", "struct", "class", "type", "enum", "interface", "trait", "constant", "const", "variable", "field",
-		"helper", "hook", "component", "handler", "test", "macro", "property", "func", "fn", "def", "array", "list", "map", "set", "the", "a", "an",
+		"helper", "hook", "component", "handler", "test", "macro", "property", "func", "fn", "def", "array", "list", "map", "set", "model", "table", "the", "a", "an",
 	}
 }
 
@@ -176,15 +176,25 @@ func (r *reference) cuesAround(m mention) cue {
 	const reach = 60
 	p, sentence := r.in, r.sentence()
 	start, end := min(m.at.start, r.at.start), min(max(m.at.end, r.at.end)+1, sentence.end)
-	found := p.cuesIn(firstWords(p.text, sentence)) | p.cuesIn(span{max(sentence.start, start-reach), end})
 	if p.Kind == markdown.Row {
 		return p.cellCues() | p.cuesIn(span{max(0, m.at.start-reach/3), m.at.start})
 	}
+	found := p.cuesIn(firstWords(p.text, sentence)) | p.cuesIn(span{max(sentence.start, start-reach), end})
 	rest := strings.TrimLeft(p.text[end:sentence.end], "`) ")
-	if strings.HasPrefix(rest, "→") || strings.HasSuffix(strings.TrimRight(p.text[:m.at.start], "` "), "→") {
-		found |= editing
-	}
 	return found | p.cuesIn(firstWords(p.text, span{sentence.end - len(rest), sentence.end}))
+}
+
+// isRenaming reports whether a mention stands at an arrow, as in `old` → `new`.
+func (p *passage) isRenaming(m mention) bool {
+	before, after := strings.TrimRight(p.text[:m.at.start], "` "), strings.TrimLeft(p.text[m.at.end:], "`() ")
+	return strings.HasSuffix(before, "→") || strings.HasPrefix(after, "→") || strings.HasPrefix(after, "->")
+}
+
+// isToBeEdited reports whether a name is the object of a verb such as "update", which says that it is there.
+func (r *reference) isToBeEdited(m mention) bool {
+	before := words(r.in.ownWords(span{r.sentence().start, m.at.start}))
+	before = slices.DeleteFunc(before, func(word string) bool { return slices.Contains(kindsOfName(), word) })
+	return len(before) > 0 && slices.Contains([]string{"update", "modify", "extend", "fix", "refactor", "edit", "existing", "reuse"}, before[len(before)-1])
 }
 
 // mayNotMean reports whether the document may not be saying that a name is in its file now.
@@ -193,11 +203,13 @@ func (j *judge) mayNotMean(r *reference, m mention, bond tie) bool {
 	p := r.in
 	inherited := p.inheritedCues()
 	switch {
-	case r.cuesAround(m).has(doubts), j.proposes(m.name), !m.isCode && !strings.HasPrefix(p.text[m.at.end:], "()"):
+	case p.isRenaming(m), j.proposes(m.name), !m.isCode && !strings.HasPrefix(p.text[m.at.end:], "()"):
 		return true
-	case bond == loose && p.cuesIn(r.sentence()).has(doubts):
+	case bond != loose && r.isToBeEdited(m):
+		return false
+	case r.cuesAround(m).has(doubts), bond == loose && r.ranges == nil && p.cuesIn(r.sentence()).has(doubts):
 		return true
-	case r.ranges != nil && bond != loose, inherited.has(present):
+	case r.ranges != nil && (bond != loose || !inherited.has(making|editing)), inherited.has(present):
 		return false
 	}
 	return j.plan || inherited.has(doubts) || p.underProposal()
@@ -253,5 +265,27 @@ func (f *file) nameLike(name string) string {
 			best = other
 		}
 	}
+	if i := slices.IndexFunc(names, func(other string) bool { return differsInOneWord(name, other) }); best == "" && i >= 0 {
+		return names[i]
+	}
 	return best
+}
+
+// differsInOneWord reports whether two names are the same but for their first or last word, which is the lesser part of each.
+func differsInOneWord(a, b string) bool {
+	isEdge := func(name string, i int) bool {
+		return i > 0 && i < len(name) && (name[i] == '_' || isUpper(name[i]) && isLower(name[i-1]))
+	}
+	longer := max(len(a), len(b))
+	for i := range len(a) {
+		head, tail := a[:i], a[i:]
+		switch {
+		case !isEdge(a, i):
+		case 5*len(tail) >= 3*longer && !isCodeShaped(head) && strings.HasSuffix(b, tail) && !isCodeShaped(strings.TrimSuffix(b, tail)):
+			return true
+		case 5*len(head) >= 3*longer && !isCodeShaped(tail[1:]) && strings.HasPrefix(b, head) && isEdge(b, i) && !isCodeShaped(b[i+1:]):
+			return true
+		}
+	}
+	return false
 }

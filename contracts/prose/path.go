@@ -88,6 +88,12 @@ func (r *reference) isListed() bool {
 		strings.HasSuffix(label, ":") && len(words(label)) <= 2 && r.isFile()
 }
 
+// isToBeChanged reports whether a plan's "File:" label is of one that exists, going by the heading or by a line in it.
+func (r *reference) isToBeChanged() bool {
+	heading := r.in.section.heading
+	return heading != nil && hasWord(heading.text, "update", "modify", "refactor", "fix", "extend") || hasWord(r.in.text[r.at.end:], "line", "lines")
+}
+
 // cues returns the cues that are about r. In "path - description", those are only the first words of the description.
 func (r *reference) cues() cue {
 	p, sentence := r.in, r.sentence()
@@ -103,7 +109,10 @@ func (r *reference) cues() cue {
 		return p.cellCues()
 	}
 	found := p.cuesIn(firstWords(p.text, span{sentence.end - len(description), sentence.end}))
-	if hasWord(description, "deleted", "removed", "exist", "gone", "optional") || strings.Contains(description, "(new") || strings.Contains(description, "(missing") {
+	const reach = 6
+	opening := words(description)
+	if hasWord(strings.Join(opening[:min(len(opening), reach)], " "), "deleted", "removed", "exist", "gone", "optional") ||
+		hasWord(lastWords(description, 2), "deleted", "removed", "exist", "gone", "optional") || strings.Contains(description, "(new") || strings.Contains(description, "(missing") {
 		found |= absent
 	}
 	return found
@@ -146,9 +155,9 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 		return nil
 	case !r.linked && (!r.isFile() && !strings.HasSuffix(r.path, "/") || r.isFile() && !l.extensions[path.Ext(name)] && extension(name) != ""):
 		return nil
-	case isBare && (r.ranges == nil || len(l.closed) > 0 || j.citesDependencies() && l.likeliestAnywhere(name) == ""), l.hides(name):
+	case isBare && (r.ranges == nil || len(l.closed) > 0 || j.citesDependencies() && l.likeliestAnywhere(name) == ""), l.hides(name), j.tree.liesInEmptyFolder(j.tree.exactPaths(name, path.Dir(j.path), r.linked)[0]):
 		return nil
-	case j.plan && !r.hasLines() && !r.linked && (!r.isListed() || r.in.isFileLabel() && !r.in.Item):
+	case j.plan && !r.hasLines() && !r.linked && (!r.isListed() || r.in.isFileLabel() && !r.in.Item && !r.isToBeChanged()):
 		return nil
 	case j.sample, !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name):
 		return nil

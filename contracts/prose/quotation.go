@@ -73,7 +73,7 @@ func (p *passage) quotations() []*quotation {
 
 func isSaying(text string) bool {
 	return hasWord(text, "says", "say", "states", "reads", "notes", "warns", "explains", "specifies", "claims", "promises", "puts",
-		"requires", "instructs", "mandates", "declares", "documents", "describes", "according", "per", "quote", "quoting", "quotes")
+		"requires", "instructs", "mandates", "declares", "documents", "describes", "mentions", "according", "per", "quote", "quoting", "quotes")
 }
 
 // attribute finds the file that the words between two quotation marks are given as being from.
@@ -91,7 +91,7 @@ func (p *passage) attribute(at span) *quotation {
 	}
 	if len(after) > 0 {
 		gap := p.text[at.end:after[0].at.start]
-		if onlyWords(gap, "in", "from", "at", "see", "per", "source", "section", "heading", "comment", "of") && !strings.ContainsAny(gap, ";→)") && (!strings.Contains(gap, ",") || isSaying(leadIn)) {
+		if onlyWords(gap, "in", "from", "at", "see", "per", "source", "section", "heading", "comment", "test", "of") && !strings.ContainsAny(gap, ";→)") && (!strings.Contains(gap, ",") || isSaying(leadIn)) {
 			q.from, q.tie = after[0], beside
 			if isSaying(lastWords(leadIn, 4)) {
 				q.tie = within
@@ -108,7 +108,7 @@ func (p *passage) attribute(at span) *quotation {
 		case len(words(gap)) <= 6 && isSaying(lastWords(gap, 3)), len(words(gap)) <= 3 && hasWord(opening, "according", "per", "quoting"):
 			q.from, q.tie = last, within
 			return q
-		case onlyWords(withoutAside(gap), "comment", "section", "heading") && !strings.Contains(gap, ","):
+		case namesPart(withoutAside(gap)):
 			q.from, q.tie = last, beside
 			return q
 		}
@@ -126,6 +126,13 @@ func (p *passage) attribute(at span) *quotation {
 		return nil
 	}
 	return q
+}
+
+// namesPart reports whether the words between a file and a quotation only say which part of it is meant, as in `a.md`, §3 "Goals".
+func namesPart(gap string) bool {
+	return !slices.ContainsFunc(words(gap), func(word string) bool {
+		return !isDigit(word[0]) && !slices.Contains([]string{"comment", "section", "sections", "heading", "under", "the", "test", "case"}, word)
+	})
 }
 
 // withoutAside drops the first parenthesis of text, as in `a.md` (Goals): "…".
@@ -210,10 +217,10 @@ func spacedWords(text string) string {
 }
 
 // hasLoosely reports whether f has the words of a quotation in their order, whatever
-// the case and the punctuation, and with a gap at each ellipsis or pair of brackets.
+// the case and the punctuation, and with a gap at each ellipsis, pair of brackets or " > ".
 func (f *file) hasLoosely(quotation string) bool {
 	text := f.words()
-	for part := range strings.SplitSeq(strings.NewReplacer("…", "...", "[", "...[", "]", "]...").Replace(quotation), "...") {
+	for part := range strings.SplitSeq(strings.NewReplacer("…", "...", " > ", "...", "[", "...[", "]", "]...").Replace(quotation), "...") {
 		if strings.HasPrefix(part, "[") || len(words(part)) == 0 {
 			continue
 		}
@@ -238,7 +245,7 @@ func (j *judge) misquotation(q *quotation, f *file, verdict cite.Verdict) *lang.
 	if q.in.Quoted && q.from.in != q.in {
 		cues = q.from.in.lastCues()
 	}
-	isTemplate := strings.ContainsAny(text, "{<") || isNear && strings.ContainsAny(f.line(nearest.Line), "{%$") && !IsMarkdown(f.path)
+	isTemplate := strings.ContainsAny(text, "{<") || isNear && f.fillsIn(nearest)
 	if isTemplate && q.tie != within || j.isDoubtful(q, cues, likeness) || j.isInOtherFile(q, f) {
 		return nil
 	}
@@ -261,6 +268,13 @@ func (j *judge) misquotation(q *quotation, f *file, verdict cite.Verdict) *lang.
 	return finding
 }
 
+// fillsIn reports whether a passage of code is a message with blanks, which reads otherwise once it is printed.
+func (f *file) fillsIn(p cite.Passage) bool {
+	const margin = 2
+	content := f.text.Content()
+	return !IsMarkdown(f.path) && strings.ContainsAny(content[max(0, p.Start-margin):min(len(content), p.End+margin)], "{}%$")
+}
+
 // isDoubtful reports whether words that are not in a file may never have been meant as its own.
 // The looser their tie to it, the more like a passage of it they must be.
 func (j *judge) isDoubtful(q *quotation, cues cue, likeness float64) bool {
@@ -281,7 +295,7 @@ func (j *judge) isDoubtful(q *quotation, cues cue, likeness float64) bool {
 	case q.tie == within:
 		return false
 	case q.tie == beside:
-		return !isLong || likeness < similar || cues.has(making|editing) && likeness < verySimilar
+		return likeness < similar || cues.has(making|editing) && likeness < verySimilar
 	}
 	return !isLong || likeness <= verySimilar || cues.has(making|editing) || (j.plan || q.in.underProposal()) && !q.in.inheritedCues().has(present)
 }
@@ -300,7 +314,7 @@ func (j *judge) isInOtherFile(q *quotation, f *file) bool {
 }
 
 // likenessOf returns the share of the longer text's words that the other has too.
-// Two that differ only in one inner word are as alike as can be: one is a slip for the other.
+// Two that differ only in one word, between or after enough others, are as alike as can be: one is a slip for the other.
 func likenessOf(first, second []string) float64 {
 	shared, inPlace := 0, 0
 	for i, word := range first {
@@ -311,7 +325,7 @@ func likenessOf(first, second []string) float64 {
 			inPlace++
 		}
 	}
-	if last := len(first) - 1; inPlace == last && last > 1 && first[0] == second[0] && first[last] == second[last] {
+	if last := len(first) - 1; inPlace == last && (last > 2 || last > 1 && first[0] == second[0] && first[last] == second[last]) {
 		return 1
 	}
 	return float64(shared) / float64(max(len(first), len(second), 1))

@@ -62,6 +62,19 @@ func (l *listing) hides(name string) bool {
 	return slices.ContainsFunc(l.closed, func(folder string) bool { return strings.Contains("/"+name, "/"+path.Base(folder)+"/") })
 }
 
+// liesInEmptyFolder reports whether a path may be in a submodule that was not fetched, as in a source archive.
+func (t *tree) liesInEmptyFolder(name string) bool {
+	folder := path.Dir(name)
+	for folder != "." && filepath.IsLocal(folder) && !t.has(folder) {
+		folder = path.Dir(folder)
+	}
+	if t.commit != "" || !filepath.IsLocal(folder) || !t.has(".gitmodules") {
+		return false
+	}
+	entries, err := os.ReadDir(filepath.Join(t.git.root, folder))
+	return err == nil && len(entries) == 0
+}
+
 // has reports whether a file or a folder has this path from the root.
 func (t *tree) has(name string) bool {
 	if !filepath.IsLocal(name) {
