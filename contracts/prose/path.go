@@ -88,16 +88,23 @@ func (r *reference) isListed() bool {
 		strings.HasSuffix(label, ":") && len(words(label)) <= 2 && r.isFile()
 }
 
-// isToBeChanged reports whether a plan's "File:" label is of one that exists, going by the heading or by a line in it.
+// isToBeChanged reports whether r is a plan's "File:" label for a file that exists, going by the heading or by a line in it.
 func (r *reference) isToBeChanged() bool {
-	heading := r.in.section.heading
-	return heading != nil && hasWord(heading.text, "update", "modify", "refactor", "fix", "extend") || hasWord(r.in.text[r.at.end:], "line", "lines")
+	p, heading := r.in, r.in.section.heading
+	if !p.isFileLabel() || p.references[0] != r || heading == nil || hasWord(p.text, "create", "new", "delete", "rename") {
+		return false
+	}
+	return hasWord(heading.text, "update", "modify", "refactor", "fix", "extend") && !heading.lastCues().has(making|absent|hedged) ||
+		hasWord(p.text[r.at.end:], "line", "lines")
 }
 
 // cues returns the cues that are about r. In "path - description", those are only the first words of the description.
 func (r *reference) cues() cue {
 	p, sentence := r.in, r.sentence()
 	if !r.opensEntry() {
+		if strings.HasPrefix(p.text[r.at.end:], "`)") && p.inheritedCues().has(present) {
+			sentence.end = r.at.end // what follows an aside is about the thing that it names
+		}
 		return p.cuesIn(sentence)
 	}
 	rest := strings.TrimLeft(p.text[r.at.end:sentence.end], "` ")
@@ -122,7 +129,10 @@ func (r *reference) cues() cue {
 func (r *reference) isExcused() bool {
 	const excuses = making | produced | absent | hedged | outside
 	sentence := r.in.slice(r.sentence())
-	if strings.Contains(sentence, "→") && !r.opensEntry() || strings.Contains(sentence, "` -> ") || strings.Contains(sentence, "` → `") {
+	if r.isToBeChanged() {
+		return false
+	}
+	if strings.Contains(sentence, "→") && !r.opensEntry() && r.in.Kind != markdown.Row || strings.Contains(sentence, "` -> ") || strings.Contains(sentence, "` → `") {
 		return true
 	}
 	_, quoted := spanAt(r.in.quotes, r.at.start)
@@ -157,7 +167,7 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 		return nil
 	case isBare && (r.ranges == nil || len(l.closed) > 0 || j.citesDependencies() && l.likeliestAnywhere(name) == ""), l.hides(name), j.tree.liesInEmptyFolder(j.tree.exactPaths(name, path.Dir(j.path), r.linked)[0]):
 		return nil
-	case j.plan && !r.hasLines() && !r.linked && (!r.isListed() || r.in.isFileLabel() && !r.in.Item && !r.isToBeChanged()):
+	case j.plan && !r.hasLines() && !r.linked && (!r.isListed() || r.in.isFileLabel() && !r.in.Item) && !r.isToBeChanged():
 		return nil
 	case j.sample, !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name):
 		return nil

@@ -77,7 +77,13 @@ func newProject(t testing.TB) project {
 	p.write("src/kiln/vent.go", "package kiln\n\nfunc openVent() {}\n")
 	p.write("src/fan/vent.go", "package fan\n\n// Nothing yet.\n")
 	p.write("glaze/src/mix.go", "package glaze\n")
-	p.write("docs/care.md", "# Care\n\nThe loom needs **fresh oil** every\n30 days. The flour is gluten-free.\n")
+	p.write("docs/care.md", "# Care\n\nThe loom needs **fresh oil** every\n30 days. The flour is gluten-free.\n\n## Winter Storage Rules\n\n"+
+		"Never leave the warp wet. ~~Oil it each week.~~\n")
+	p.write("src/kiln/kiln.test.js", "describe('Kiln', () => it('stops at the top heat', () => {\n  log(`fired ${n} pots in the kiln`)\n})\n")
+	p.write(".gitmodules", "")
+	if err := os.MkdirAll(filepath.Join(p.root, "vendor", "clay"), 0o755); err != nil {
+		t.Fatal(err)
+	}
 	p.write("docs/two words.md", "text\n")
 	p.write(".env", "TOKEN=hunter2\n")
 	p.write(".gitignore", "src/kiln/made.go\n")
@@ -140,6 +146,10 @@ var documents = []struct{ text, want string }{
 	{"The check is in oven.go:3.", "missing-path"},
 	{"- `lib/a/one.go:3`\n- `lib/b/two.go:4`\n- `src/kiln/kiln.go:400`", "line?"},
 	{"[x](https://example.org/some/one/blob/main/lib/oven.go#L3)", ""},
+	{"# Plan\n\n## Changes required\n\n### Update the oven\n\n**File**: `src/kiln/oven.go`\n**Changes**: add a timer", "missing-path"},
+	{"# Plan\n\n### Update the oven\n\n**File**: `src/kiln/oven.go` (new)", ""},
+	{"- `src/kiln/oven.go` - the part that took over the heating once the timer was removed from it", "missing-path!"},
+	{"[x](../vendor/clay/mix.go)", ""},
 	// Lines.
 	{"`kiln.go:4`, kiln.go:70-76, `kiln.go:4, 8`", "line? line? line? line?"},
 	{"kiln.go:4, 300 times", "line?"},
@@ -163,6 +173,9 @@ var documents = []struct{ text, want string }{
 	{"- `kiln.go:4` - `warmKiln()` does it", "line? missing-name!"},
 	{"Add `warmKiln` in `kiln.go`.", "name? path"},
 	{"- `vent.go` - `heatKiln` calls it", "path name?"},
+	{"# Plan\n\nUpdate the `warmKiln` function in `kiln.go`.", "missing-name path"},
+	{"- `kiln.go:71` - calls `shutVent` and then `coldKiln`", "line? missing-name"},
+	{"`kiln.go:4`: `oldKiln` → `heatKiln`", "line name? name"},
 	// Excerpts.
 	{"From `kiln.go:4-10`:" + fence("go", "func heatKiln(target int,", "    log *Logger) bool { // mine", "  ...", "  log.Print('the kiln is warming up');", "}"), "line excerpt"},
 	{"From `kiln.go:5-6`:" + fence("go", "5 | if target > 900 {", "6 |   return false"), "line excerpt"},
@@ -173,7 +186,17 @@ var documents = []struct{ text, want string }{
 	{"Change `kiln.go:5` to:" + fence("go", "if target > 1200 {"), "line?"},
 	{"`kiln.go`:" + fence("sh", "go test ./..."), "path"},
 	{"`kiln.go`:" + fence("go", "a := sketch()", "b := more(a)"), "path excerpt?"},
+	{"In `kiln.go`:" + fence("go", "if target > 1200 {"), "path wrong-excerpt"},
+	{"# Plan\n\n## Current state\n\n`kiln.go:5-6`:" + fence("go", "if target > 1200 {", "  return false"), "line wrong-excerpt"},
 	// Quotations.
+	{"See `care.md`, section \"Winter Storage Rules\".", "path quotation"},
+	{"See `care.md`, §2 \"Winter Storage Tips\".", "path misquotation"},
+	{"- `kiln.test.js:1` - \"stops at the low heat\"", "line? misquotation"},
+	{"- `kiln.test.js:1` - \"Kiln > stops at the top heat\"", "line? quotation?"},
+	{"- `kiln.test.js:2` - \"fired 12 pots in the kiln\"", "line? quotation?"},
+	{"`care.md` says to \"leave the warp wet\".", "path negated-citation"},
+	{"`care.md` says not to \"leave the warp wet\".", "path quotation"},
+	{"`care.md` says \"Oil it each week\".", "path hidden-citation"},
 	{"`care.md` says \"needs fresh oil every 30 days\".", "path quotation"},
 	{"The comment in kiln.go says “the glaze does not crack”.", "path quotation"},
 	{"`care.md` says \"needs fresh oil every 90 days\".", "path misquotation!"},

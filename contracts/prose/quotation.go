@@ -203,13 +203,34 @@ func (q *quotation) linesIn(f *file) []int {
 
 func (j *judge) testQuotation(q *quotation, f *file) outcome {
 	found := verify.Find(f.text, q.wanted())
-	switch {
+	switch doubt := q.doubtOf(found, f); {
+	case doubt != nil:
+		return failed(q.text(), func() *lang.Diagnostic { return doubt })
 	case found.Verdict.Holds(), verify.Find(f.text, verify.Quotation{Text: q.in.slice(q.at)}).Verdict.Holds():
 		return held()
 	case found.Verdict == cite.Absent && f.hasLoosely(q.text()):
 		return unchecked()
 	}
 	return failed(q.text(), func() *lang.Diagnostic { return j.misquotation(q, f, found.Verdict) })
+}
+
+// doubtOf warns of words that a file has but does not stand by, unless the writer's own sentence allows for that.
+func (q *quotation) doubtOf(found verify.Result, f *file) *lang.Diagnostic {
+	if q.tie != within || found.Negated == nil && found.Hidden == "" || q.in.cuesIn(q.in.sentenceAt(q.at.start)).has(absent) {
+		return nil
+	}
+	doubt := &lang.Diagnostic{Severity: lang.SeverityWarning, Span: q.in.place(q.at)}
+	switch {
+	case found.Negated != nil:
+		doubt.Rule, doubt.Hint = "negated-citation", found.Negated.Sentence
+		doubt.Message = fmt.Sprintf("%q comes just after %q in %s", phrase.Brief(q.text()), found.Negated.Words, f.placeOf(found.Passage))
+	case !hasWord(q.in.ownWords(q.in.sentenceAt(q.at.start)), "comment"):
+		doubt.Rule = "hidden-citation"
+		doubt.Message = fmt.Sprintf("%q rests on text that is %s in %s", phrase.Brief(q.text()), found.Hidden, f.placeOf(found.Passage))
+	default:
+		return nil
+	}
+	return doubt
 }
 
 func spacedWords(text string) string {
