@@ -199,7 +199,7 @@ func (e *excerpt) cut() {
 			continue
 		}
 		code, comment := cutComment(text, ending)
-		if code == "" && e.pieces != nil && strings.Contains(comment, "."+ending) && !strings.Contains(comment, path.Base(e.from.path)) {
+		if code == "" && e.pieces != nil && strings.Contains(comment, "."+ending) && !strings.Contains(comment, e.from.path) {
 			return // what follows is from another file
 		}
 		code = strings.TrimSpace(code)

@@ -221,7 +221,7 @@ func (j *judge) missingName(c *claim, m mention, bond tie, f *file) *lang.Diagno
 		return nil
 	}
 	like := f.nameLike(m.name)
-	if bond == loose && like == "" {
+	if isShortened := strings.HasSuffix(like, "_"+m.name); isShortened || bond == loose && like == "" {
 		return nil
 	}
 	// A name that the project has elsewhere may only be mentioned in passing.

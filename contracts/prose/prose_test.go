@@ -188,6 +188,7 @@ var documents = []struct{ text, want string }{
 	{"`kiln.go`:" + fence("go", "a := sketch()", "b := more(a)"), "path excerpt?"},
 	{"In `kiln.go`:" + fence("go", "if target > 1200 {"), "path wrong-excerpt"},
 	{"# Plan\n\n## Current state\n\n`kiln.go:5-6`:" + fence("go", "if target > 1200 {", "  return false"), "line wrong-excerpt"},
+	{fence("go", "// kiln/vent.go:3", "func openVent() {}", "// fan/vent.go", "func shutVent() {}"), "line excerpt"},
 	// Quotations.
 	{"See `care.md`, section \"Winter Storage Rules\".", "path quotation"},
 	{"See `care.md`, §2 \"Winter Storage Tips\".", "path misquotation"},
