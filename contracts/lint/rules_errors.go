@@ -140,10 +140,10 @@ func gateRules() []Rule {
 	}, {
 		Name: "unreadable", Severity: lang.SeverityError, Category: Structure,
 		Summary: "A contract could not be read at all.",
-		Why:     "Only a verdict in an SDP format reports this as a finding. Its message names the file and the cause.",
+		Why:     "Only `--format runtime-decision` or `handoff-reviewer` reports this as a finding. Its message names the file and the cause.",
 	}, {
 		Name: "notice", Severity: lang.SeverityWarning, Category: Consistency,
 		Summary: "The gate has something to say of the stored contract, such as what a direct edit dropped.",
-		Why:     "Only a verdict in an SDP format reports this as a finding. It never blocks a change.",
+		Why:     "Only `--format runtime-decision` or `handoff-reviewer` reports this as a finding. It never blocks a change.",
 	}}
 }

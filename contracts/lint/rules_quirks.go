@@ -69,7 +69,7 @@ func quirkRules() []Rule {
 	}, {
 		Name: "unportable-when", Severity: lang.SeverityHint, Category: Consistency, check: unportableHandlers,
 		Summary: "A `when` tests a date literal, arithmetic or a predicate.",
-		Why:     "limn evaluates the test. In the reference interpreter it is always false, so the contract behaves differently there.",
+		Why:     "limn evaluates the test. In liminate, the original interpreter, it is always false, so the contract behaves differently there.",
 		Avoid:   lines(retries, `when retries is above 1 plus 1`, `  show "over"`),
 		Prefer:  lines(retries, `when retries is above 2`, `  show "over"`),
 	}, {

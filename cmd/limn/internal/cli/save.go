@@ -26,9 +26,9 @@ func (a *app) saveCommand() *cobra.Command {
 	var flags saveFlags
 	cmd := &cobra.Command{
 		Use:   "save",
-		Short: "Keep a contract and, with consent, upload it to Receipts",
-		Long: `Keep a contract in the store, check it, and upload it if a person is present and has
-consented. The local copy always comes first, and nothing ever prompts.`,
+		Short: "Keep a contract and, with consent, upload it",
+		Long: `Keep a contract in the store, and check it. If a person is present and has consented, upload it
+to Receipts, the Liminate project's service for publishing one. The local copy always comes first, and nothing ever prompts.`,
 		Args: arguments(0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if flags.attended != "" && flags.attended != "true" && flags.attended != "false" {

@@ -104,9 +104,9 @@ func (a *app) statusCommand() *cobra.Command {
 	var all bool
 	cmd := a.viewCommand(&cobra.Command{
 		Use:   "status [FILE]",
-		Short: "Show what a contract holds, and the next step",
-		Long: `Show a contract's sources, citations, decisions, questions, corrections and lists,
-and the next step. Without FILE it is a stored contract. Faults are shown, not failed on.`,
+		Short: "Show the decisions, corrections and questions on record",
+		Long: `Show the project's facts with their ids, then the newest contract's sources and citations,
+and the next step. With a file or a session, show what that holds. Faults are shown, not failed on.`,
 	}, func(_ context.Context, s *views.Subject, asJSON bool) error {
 		status := s.Status()
 		return a.printView(status, asJSON, func() string { return status.Text(all) })
