@@ -34,7 +34,11 @@ func (d *desk) openScreen(ready string, args ...string) *screen {
 		d.t.Fatal(err)
 	}
 	d.t.Cleanup(func() {
-		_ = cmd.Process.Kill()
+		// A host that is hung up on runs its last hooks while the test's folder is being removed.
+		_, _ = io.WriteString(s.keys, "/quit")
+		time.Sleep(time.Second)
+		_, _ = io.WriteString(s.keys, "\r")
+		defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
 		_ = cmd.Wait()
 	})
 	s.await(0, ready)
