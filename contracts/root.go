@@ -31,6 +31,10 @@ func FollowSession(id, start, dir string) (*Workspace, error) {
 func StartSession(id, start, dir string) (*Workspace, error) { return follow(nil, id, start, dir) }
 
 func follow(kept *Workspace, id, start, dir string) (*Workspace, error) {
+	if kept != nil && kept.Root == dir {
+		kept.identify()
+		return kept, nil
+	}
 	now, err := locate("", dir)
 	w := kept
 	if w == nil && start != "" {

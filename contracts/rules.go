@@ -41,7 +41,7 @@ const ruleWait = 500 * time.Millisecond
 
 // Rules returns the project's rules. Even with an error, it has those that could be read.
 func (w *Workspace) Rules(ctx context.Context) (*Rules, error) {
-	shared := w.readShared(ctx)
+	shared := w.readSharedWith(ctx, "forbid")
 	r := &Rules{Notices: shared.notices(), root: w.Root}
 	known := map[string]bool{}
 	for _, f := range shared.facts() {

@@ -36,7 +36,10 @@ type sharedContract struct {
 	problem  error // why it cannot be read whole, and so must not be written
 }
 
-func (w *Workspace) readShared(ctx context.Context) *sharedContract {
+func (w *Workspace) readShared(ctx context.Context) *sharedContract { return w.readSharedWith(ctx, "") }
+
+// readSharedWith does not parse a text that lacks a word, which is in lower case.
+func (w *Workspace) readSharedWith(ctx context.Context, word string) *sharedContract {
 	s := &sharedContract{Shared: &facts.Shared{File: lang.NewFile(SharedFile, "")}, path: w.SharedPath()}
 	data, err := s.bytes(w.Root)
 	if s.exists = !errors.Is(err, fs.ErrNotExist); err != nil {
@@ -49,6 +52,9 @@ func (w *Workspace) readShared(ctx context.Context) *sharedContract {
 	if err != nil {
 		s.problem = unreadable(SharedFile, err)
 		text = strings.ToValidUTF8(string(data), "\ufffd") // the other lines still count
+	}
+	if !strings.Contains(strings.ToLower(text), word) {
+		return s
 	}
 	read, err := facts.ReadShared(ctx, lang.NewFile(SharedFile, text))
 	if err != nil {

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"strings"
 
 	"github.com/limn-lang/limn/lang"
 	"github.com/limn-lang/limn/runtime"
@@ -18,21 +19,15 @@ type Action struct {
 
 // Judge evaluates rules with the interpreter.
 type Judge struct {
-	in    *runtime.Interpreter
-	rules []*lang.Unit
+	in         *runtime.Interpreter
+	conditions []string
+	parsed     []*lang.Unit // each when it is first needed
 }
 
-// NewJudge parses the conditions of rules.
+// NewJudge takes the conditions of rules, as RuleText spells them.
 func NewJudge(ctx context.Context, conditions []string) (*Judge, error) {
 	in, err := runtime.New(ctx, runtime.Options{})
-	if err != nil {
-		return nil, err
-	}
-	j := &Judge{in: in}
-	for _, condition := range conditions {
-		j.rules = append(j.rules, in.Parser().Line(lang.NewFile("", "forbid "+condition), 1))
-	}
-	return j, nil
+	return &Judge{in, conditions, make([]*lang.Unit, len(conditions))}, err
 }
 
 // Forbidding returns the positions of the rules that forbid an action, and of those that could not be evaluated.
@@ -42,8 +37,14 @@ func (j *Judge) Forbidding(a Action) (forbidding, failing []int) {
 	j.set(namePath, &lang.Text{Value: a.Path})
 	j.set(nameArguments, listOf(a.Arguments))
 	j.set(nameFolders, listOf(a.Folders))
-	for i, rule := range j.rules {
-		switch j.in.Exec(rule).Status {
+	for i, condition := range j.conditions {
+		if isAboutOther(condition, nameProgram, a.Program) || isAboutOther(condition, nameAction, a.Kind) {
+			continue
+		}
+		if j.parsed[i] == nil {
+			j.parsed[i] = j.in.Parser().Line(lang.NewFile("", "forbid "+condition), 1)
+		}
+		switch j.in.Exec(j.parsed[i]).Status {
 		case runtime.Success:
 		case runtime.ProhibitionViolated:
 			forbidding = append(forbidding, i)
@@ -52,6 +53,13 @@ func (j *Judge) Forbidding(a Action) (forbidding, failing []int) {
 		}
 	}
 	return forbidding, failing
+}
+
+// isAboutOther reports whether a condition opens by requiring another value of a name.
+// Most rules do, and building the parser for them would be a fifth of a hook's time.
+func isAboutOther(condition, name, value string) bool {
+	rest, opens := strings.CutPrefix(condition, name+` is "`)
+	return opens && !strings.HasPrefix(rest, value+`"`) && !strings.Contains(rest, " or ")
 }
 
 // set builds the statement rather than its text, because an argument may hold what no Liminate text can.
