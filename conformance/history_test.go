@@ -61,9 +61,11 @@ func (h *history) git(args ...string) {
 func (h *history) padUntilContractsRefer() {
 	var text strings.Builder
 	for n := range 150 {
-		fmt.Fprintf(&text, "add \"question %d\" to open-questions because \"%s\"\n", n, strings.Repeat("why ", 25))
+		fmt.Fprintf(&text, "add \"question %d\" to open-questions because \"%s\"\n", n, strings.Repeat("why ", 55))
 	}
 	h.must(text.String(), "apply", "--session-id", "padding")
+	h.must("", "init", "--session-id", "padded", "--inherit", "last")
+	wantNoText(h.t, "the heir's contract", h.contract("padded"), "question 0")
 }
 
 func (h *history) live() []string {

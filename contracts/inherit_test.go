@@ -60,7 +60,7 @@ func carried(t testing.TB, w *Workspace, id string) []string {
 func padding() string {
 	var text strings.Builder
 	for n := range 200 {
-		text.WriteString(ItemStatement(Question, fmt.Sprint("padding ", n), strings.Repeat("why ", 20)) + "\n")
+		text.WriteString(ItemStatement(Question, fmt.Sprint("padding ", n), strings.Repeat("why ", maxCopied/200/4)) + "\n")
 	}
 	return text.String()
 }
