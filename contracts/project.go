@@ -45,7 +45,7 @@ func (w *Workspace) Newest(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	x, err := p.Current(ctx, index.WatchFew)
+	x, err := p.Head(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -56,8 +56,9 @@ func (w *Workspace) Record(ctx context.Context) (*Record, error) {
 }
 
 func withdrawnFacts(x *facts.Index, known map[facts.Fact]bool) []Fact {
-	var withdrawn []Fact
-	for _, e := range slices.Backward(x.Ended()) {
+	ended := x.Ended()
+	withdrawn := slices.Grow([]Fact(nil), len(ended))
+	for _, e := range slices.Backward(ended) {
 		if known[e.Plain()] || e.Kind == facts.Source || e.Kind == facts.Resume {
 			continue
 		}

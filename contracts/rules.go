@@ -11,7 +11,6 @@ import (
 
 	"github.com/limn-lang/limn/contracts/internal/disk"
 	"github.com/limn-lang/limn/contracts/internal/facts"
-	"github.com/limn-lang/limn/contracts/internal/index"
 )
 
 // Action is what an agent is about to do: run one simple command, or edit one file.
@@ -55,7 +54,7 @@ func (w *Workspace) Rules(ctx context.Context) (*Rules, error) {
 	}
 	brief, cancel := context.WithTimeout(ctx, ruleWait)
 	defer cancel()
-	x, err := p.Current(brief, index.WatchFew)
+	x, err := p.Head(brief)
 	for _, e := range x.Live(Rule) {
 		if !known[e.Text] {
 			r.rules = append(r.rules, recordedFact(e))

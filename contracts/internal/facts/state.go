@@ -113,3 +113,14 @@ func HeldOf(entries []*Entry) []*Held {
 func (x *Index) Inheritable() []*Held {
 	return slices.DeleteFunc(HeldOf(x.Live()), func(h *Held) bool { return h.Kind == Resume })
 }
+
+// Head returns an index of just some members and the live rules.
+func (x *Index) Head(members []Member) *Index {
+	head := &Index{Members: members, Behind: x.Behind}
+	for _, a := range x.inOrder() {
+		if a.Kind == Rule && len(a.withdrawers) == 0 {
+			head.acts = append(head.acts, &act{Tag: a.Tag, reason: a.reason, recorded: a.recorded, holders: numbers{}.with(0)})
+		}
+	}
+	return head
+}

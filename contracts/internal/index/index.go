@@ -61,17 +61,19 @@ func (p *Project) MarkBehind() error {
 	return os.WriteFile(p.file(dirtyFile), nil, 0o600)
 }
 
+func (p *Project) isMarked() bool { return p.has(dirtyFile) || p.has(formerIndexFile) }
+
 // load returns the index as it is stored, marked as behind if it is missing or a change was left unfinished.
 func (p *Project) load() *facts.Index {
 	data, _ := os.ReadFile(p.file(indexFile)) // missing or damaged, it is made again
 	if p.index == nil || p.raw == nil || !bytes.Equal(data, p.raw) {
-		p.index, p.raw = facts.DecodeIndex(data), data
+		p.index, p.raw = decode(data), data
 	}
 	if p.index == nil {
 		p.index, p.raw = &facts.Index{Behind: true, Others: map[string]int64{}}, nil
 		p.seedFromFormer()
 	}
-	if p.has(dirtyFile) || p.has(formerIndexFile) {
+	if p.isMarked() {
 		p.index.Behind = true
 	}
 	return p.index
@@ -103,7 +105,7 @@ func (p *Project) seedFromFormer() {
 
 // save stores the index, which carries the mark of being behind from then on.
 func (p *Project) save() error {
-	p.raw = p.index.Encode()
+	p.raw = encode(p.index)
 	if err := disk.ReplaceUnsynced(p.file(indexFile), p.raw); err != nil {
 		return err
 	}

@@ -49,3 +49,28 @@ func TestAnInterruptedSweepKeepsItsProgressAndTheLastGoodState(t *testing.T) {
 		t.Errorf("%d contracts took %d reads", len(ids), reads)
 	}
 }
+
+func TestTheHeadServesUntilAContractIsEdited(t *testing.T) {
+	held := func(kind facts.Kind, text string) *facts.Held {
+		return &facts.Held{Fact: facts.Fact{Kind: kind, Text: text}, Origins: []string{"a"}}
+	}
+	set := facts.Set{Held: []*facts.Held{held(facts.Decision, "d"), held(facts.Rule, "first")}}
+	st := &store.Store{Dir: t.TempDir()}
+	open := func() *Project {
+		return &Project{Store: st, ID: "p", Read: func(context.Context, string) (facts.Set, string, bool) { return set, "", true }}
+	}
+	write := func(text string) error { return os.WriteFile(st.ContractFile("a"), []byte(text), 0o600) }
+	if err := open().Commit(t.Context(), Contract{ID: "a", Set: set}, func() error { return write("one") }); err != nil {
+		t.Fatal(err)
+	}
+	x, err := open().Head(t.Context())
+	if live := x.Live(); err != nil || len(live) != 1 || live[0].Text != "first" {
+		t.Errorf("the head has %+v: %v", live, err)
+	}
+	set.Held = []*facts.Held{held(facts.Rule, "second")}
+	err = write("edited")
+	x, headErr := open().Head(t.Context())
+	if live := x.Live(facts.Rule); errors.Join(err, headErr) != nil || len(live) != 1 || live[0].Text != "second" {
+		t.Errorf("after an edit the rules are %+v: %v", live, errors.Join(err, headErr))
+	}
+}
