@@ -89,6 +89,10 @@ func (r *reader) statement(statement *syntax.Stmt) {
 		switch redirect.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut:
 			command.noteWrite(literal(redirect.Word.Parts))
+		case syntax.DplOut:
+			if target := literal(redirect.Word.Parts); strings.Trim(target, "0123456789-") != "" {
+				command.noteWrite(target)
+			}
 		}
 		if redirect.Hdoc != nil {
 			command.Input = hereDocument(redirect.Hdoc.Parts)
@@ -120,6 +124,12 @@ func literal(parts []syntax.WordPart) string {
 			text.WriteString(part.Value)
 		case *syntax.DblQuoted:
 			text.WriteString(literal(part.Parts))
+		case *syntax.ParamExp:
+			if part.Param != nil && part.Param.Value == "PWD" && part.Exp == nil {
+				text.WriteString(".")
+			} else {
+				text.WriteString("$")
+			}
 		default:
 			text.WriteString("$")
 		}
@@ -193,6 +203,11 @@ func (r *reader) command(c Command, words []string) {
 	if c.Program == "" && c.Writes == nil {
 		return
 	}
+	for _, arg := range c.Args {
+		if c.Program == "tee" && !strings.HasPrefix(arg, "-") {
+			c.noteWrite(arg)
+		}
+	}
 	c.Dir = r.dir
 	r.found = append(r.found, c)
 	switch {
@@ -201,12 +216,25 @@ func (r *reader) command(c Command, words []string) {
 	case c.Program == "eval":
 		r.script(strings.Join(c.Args, " "))
 	case isShell(c.Program):
-		if flag := slices.IndexFunc(c.Args, isScriptFlag); flag >= 0 {
-			r.script(strings.Join(c.Args[flag+1:], " "))
-		} else {
-			r.script(c.Input)
+		r.script(scriptOf(c))
+	case c.Program == "find":
+		if at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-exec") }); at >= 0 {
+			r.command(Command{}, c.Args[at+1:])
 		}
 	}
+}
+
+// scriptOf returns the text that a shell is given to run. Flags after a script's file name are the script's own.
+func scriptOf(c Command) string {
+	for i, arg := range c.Args {
+		switch {
+		case isScriptFlag(arg):
+			return strings.Join(c.Args[i+1:], " ")
+		case arg != "" && arg[0] != '-' && path.Ext(arg) != "":
+			return ""
+		}
+	}
+	return c.Input
 }
 
 func (r *reader) changeDir(args []string) {

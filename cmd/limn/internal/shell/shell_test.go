@@ -35,10 +35,14 @@ func TestCommits(t *testing.T) {
 func TestCommands(t *testing.T) {
 	for line, want := range map[string]string{
 		`echo "npm install"`:                         `echo ["npm install"]`,
-		`CI=1 sudo npm.cmd i | tee log`:              `npm ["i"]; tee ["log"]`,
+		`CI=1 sudo npm.cmd i | tee log`:              `npm ["i"]; tee ["log"] > log`,
 		`command -v npm`:                             `command ["-v" "npm"]`,
 		`cd a && cd ../b && ls >my\ list 2>&1`:       `cd ["a"]; a: cd ["../b"]; b: ls [] > my list`,
 		`(cd a; ls); pwd >>"$x/y" 2>/dev/null`:       `cd ["a"]; a: ls []; pwd [] > $/y`,
+		`ls | tee -a log >&all`:                      `ls []; tee ["-a" "log"] > all > log`,
+		`ls >"$PWD/x"`:                               `ls [] > ./x`,
+		`sh run.sh -c make`:                          `sh ["run.sh" "-c" "make"]`,
+		`find . -exec rm {} +`:                       `find ["." "-exec" "rm" "{}" "+"]; rm ["{}" "+"]`,
 		`{ ls; } &>out`:                              ` [] > out; ls []`,
 		`bash -c 'cd /a; make'; ls`:                  `bash ["-c" "cd /a; make"]; cd ["/a"]; /a: make []; ls []`,
 		`if ($?) { Write-Host 'a > b' > out.txt } )`: `if []; $? []; write-host ["a > b"] > out.txt`,
