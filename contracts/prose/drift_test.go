@@ -116,3 +116,15 @@ func TestOtherKindsOfCheckout(t *testing.T) {
 		t.Errorf("a submodule that is not checked out gives %q", got)
 	}
 }
+
+func TestHistoryShowsThatANameIsNoPlaceholder(t *testing.T) {
+	const text = "- `src/kiln/foo.go`\n- `src/kiln/bar.go`"
+	p := newProject(t)
+	p.write("src/kiln/foo.go", "package kiln\n\nfunc first() {}\n")
+	p.write("docs/note.md", text)
+	p.commit()
+	p.git("mv", "src/kiln/foo.go", "src/kiln/first.go")
+	if got := outline(p.claims("docs/note.md", text, prose.Options{})); got != "renamed-path" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -11,7 +11,7 @@ import (
 
 func (j *judge) surveyReferences() {
 	for _, r := range j.references {
-		if r.inferred || isPattern(r.path) || !r.isFile() && !strings.HasSuffix(r.path, "/") {
+		if r.inferred || isPattern(r.path) || r.isPlaceholder() || !r.isFile() && !strings.HasSuffix(r.path, "/") {
 			continue
 		}
 		exists := j.exists(r)

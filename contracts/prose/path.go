@@ -55,7 +55,7 @@ func (j *judge) isOutside(r *reference) bool {
 	return strings.HasPrefix(r.path, "~") || strings.HasPrefix(path.Join(path.Dir(j.path), r.path), "../") || strings.HasPrefix(r.path, ".git/")
 }
 
-// isPattern reports whether a path stands for many files, or for none in particular.
+// isPattern reports whether a path stands for many files.
 func isPattern(name string) bool {
 	if strings.ContainsAny(name, "*{}<>$%[]()…+") || strings.Contains(name, "...") || strings.Contains("/"+name, "/path/to/") {
 		return true
@@ -68,9 +68,15 @@ func isPattern(name string) bool {
 			return true
 		}
 	}
+	return false
+}
+
+// isPlaceholder reports whether r is named as examples are. Only history can show that its file was a real one.
+func (r *reference) isPlaceholder() bool {
+	name := r.path
 	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
 	return hasWord(name, "foo", "bar", "baz", "my", "your", "something", "whatever", "xyz", "myapp") ||
-		len(stem) == 1 || slices.Contains([]string{"file", "filename", "example", "name"}, strings.ToLower(stem)) ||
+		len(stem) == 1 && r.ranges == nil && !r.linked || slices.Contains([]string{"file", "filename", "example", "name"}, strings.ToLower(stem)) ||
 		strings.HasPrefix(stem, "My") || strings.HasPrefix(stem, "Your")
 }
 
@@ -169,7 +175,7 @@ func (j *judge) missingPath(r *reference) *lang.Diagnostic {
 		return nil
 	case j.plan && !r.hasLines() && !r.linked && (!r.isListed() || r.in.isFileLabel() && !r.in.Item) && !r.isToBeChanged():
 		return nil
-	case j.sample, !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name):
+	case j.sample, r.isPlaceholder(), !r.linked && (r.foreign || j.isElsewhere(r)), j.seen(name):
 		return nil
 	}
 	exact := j.tree.exactPaths(name, path.Dir(j.path), r.linked)
