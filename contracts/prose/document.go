@@ -46,6 +46,9 @@ func readDocument(name string, f *lang.File) *document {
 		p.previous, p.section = previous, current
 		p.lead = p.findLead()
 		d.passages = append(d.passages, p)
+		if previous != nil {
+			previous.next = p
+		}
 		previous = p
 	}
 	d.classify()

@@ -112,6 +112,14 @@ func (e *excerpt) fitsLanguage() bool {
 		languageOf(tag) != "" && languageOf(tag) == languageOf(ending))
 }
 
+// isGivenAsVerbatim reports whether the line above a fence is just "From a.go:" or "a.go reads:".
+func (e *excerpt) isGivenAsVerbatim() bool {
+	r := e.from
+	after := words(r.in.text[r.at.end:])
+	says := len(after) == 1 && slices.Contains([]string{"reads", "says", "contains"}, after[0])
+	return r.in == e.fence.previous && (says || len(after) == 0 && r.opensWithFrom())
+}
+
 // isProposed reports whether a fence shows code that is to be written, or that used to be there.
 func (j *judge) isProposed(e *excerpt) bool {
 	const doubts = making | editing | hedged
@@ -272,6 +280,7 @@ func (j *judge) wrongExcerpt(e *excerpt, f *file, missing []piece) *lang.Diagnos
 	wrong := missing[max(invented, 0)]
 	line := e.counterpart(wrong, f)
 	switch {
+	case e.isGivenAsVerbatim() && invented >= 0:
 	case len(missing) == 1 && e.direct && invented >= 0 && line > 0 && isSlip(wrong.tokens, lineTokens(f, line)):
 	case !hasLines && 4*len(missing) > len(e.pieces) && (len(missing) > 1 || len(e.pieces) == 1 || line == 0):
 		return nil // an illustration

@@ -152,12 +152,19 @@ func findNames(j *judge) []*claim {
 			isOwnName := strings.EqualFold(strings.Split(path.Base(r.path), ".")[0], m.name)
 			looksLikeCode := isCodeShaped(m.name) || m.isCode && strings.HasSuffix(m.text, ")") || strings.HasPrefix(r.in.text[m.at.end:], "()")
 			bond := r.tieTo(m)
+			looksLikeCode = looksLikeCode || m.isCode && bond == within && r.callsDefined(m)
 			if (bond != loose || m.isCode && onlyFile(r.in.referencesIn(r.sentence())) == r) && m.isName && looksLikeCode && !isOwnName {
 				claims = append(claims, j.nameClaim(r, m, bond))
 			}
 		}
 	}
 	return claims
+}
+
+// callsDefined reports whether the words between a mention and r make a plain word a name in code.
+func (r *reference) callsDefined(m mention) bool {
+	gap := r.in.text[min(m.at.end, r.at.end):max(m.at.start, r.at.start)]
+	return hasWord(gap, "defined", "defines", "declared", "declares", "exports", "function", "method", "struct", "class", "enum", "interface", "trait")
 }
 
 func (j *judge) nameClaim(r *reference, m mention, bond tie) *claim {

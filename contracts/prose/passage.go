@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/limn-lang/limn/contracts/internal/markdown"
 	"github.com/limn-lang/limn/lang"
@@ -23,6 +24,7 @@ type passage struct {
 	cellCues func() cue
 
 	previous *passage
+	next     *passage
 	lead     *passage // the list item, table header or "…:" paragraph that it stands under
 	section  *section
 }
@@ -198,6 +200,11 @@ func (p *passage) split() {
 				start = i
 			}
 			open = -1
+		case open < 0 && (rest[0] == '\'' || strings.HasPrefix(rest, "‘")) && strings.HasSuffix(p.text[:i], " ") && isSaying(lastWords(p.text[max(0, i-16):i], 1)):
+			if quoted, end, ok := singlyQuoted(p.text, i); ok {
+				p.quotes, i = append(p.quotes, quoted), end-1
+				code = code[len(overlapping(code, quoted)):]
+			}
 		case rest[0] == '\t':
 			open = -1
 		case open < 0 && p.Kind != markdown.Row && endsSentence(p.text, i):
@@ -206,6 +213,19 @@ func (p *passage) split() {
 		}
 	}
 	p.sentences = append(p.sentences, span{start, len(p.text)})
+}
+
+// singlyQuoted returns what lies between the single quotation mark at an offset and the next one that is no apostrophe.
+func singlyQuoted(text string, at int) (quoted span, end int, ok bool) {
+	_, size := utf8.DecodeRuneInString(text[at:])
+	for i, r := range text[at+size:] {
+		quoted = span{at + size, at + size + i}
+		end = quoted.end + utf8.RuneLen(r)
+		if (r == '\'' || r == '’') && (end == len(text) || !isWordByte(text[end])) {
+			return quoted, end, i > 0
+		}
+	}
+	return span{}, 0, false
 }
 
 func opensSentence(text string) bool {

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -105,7 +106,8 @@ func (p *passage) attribute(at span) *quotation {
 		opening := lastWords(p.text[sentence.start:last.at.start], 2)
 		switch {
 		case strings.ContainsAny(strings.TrimRight(gap, `"“`), `"“;`):
-		case len(words(gap)) <= 6 && isSaying(lastWords(gap, 3)), len(words(gap)) <= 3 && hasWord(opening, "according", "per", "quoting"):
+		case len(words(gap)) <= 6 && isSaying(lastWords(gap, 3)), len(words(gap)) <= 3 && hasWord(opening, "according", "per", "quoting"),
+			len(words(gap)) == 0 && strings.Contains(gap, ":") && last.opensWithFrom():
 			q.from, q.tie = last, within
 			return q
 		case namesPart(withoutAside(gap)):
@@ -126,6 +128,11 @@ func (p *passage) attribute(at span) *quotation {
 		return nil
 	}
 	return q
+}
+
+// opensWithFrom reports whether r's sentence begins "From r".
+func (r *reference) opensWithFrom() bool {
+	return slices.Equal(words(r.in.text[r.sentence().start:r.at.start]), []string{"from"})
 }
 
 // namesPart reports whether the words between a file and a quotation only say which part of it is meant, as in `a.md`, §3 "Goals".
@@ -157,10 +164,13 @@ func lastWords(text string, n int) string {
 // that its last line names, or the sentence above it.
 func (p *passage) blockQuotation() *quotation {
 	q := &quotation{in: p, at: span{0, len(p.text)}, tie: beside}
-	if dash := max(strings.LastIndex(p.text, "—"), strings.LastIndex(p.text, " -- ")); dash > 0 {
-		if named := filesAmong(p.referencesIn(span{dash, len(p.text)})); len(named) == 1 && len(words(p.text[dash:named[0].at.start])) <= 1 && len(words(p.text[named[0].at.end:])) == 0 {
-			q.from, q.tie, q.at.end = named[0], within, dash
+	if dash := max(strings.LastIndex(p.text, "—"), strings.LastIndex(p.text, " -- "), strings.LastIndex(p.text, ". (")+1); dash > 0 {
+		if named := p.creditAt(dash); named != nil {
+			q.from, q.tie, q.at.end = named, within, dash
 		}
+	}
+	if below := p.next; q.from == nil && below != nil && below.isCredit() {
+		q.from, q.tie = below.creditAt(0), within
 	}
 	above := p.previous
 	for above != nil && above.Quoted {
@@ -176,13 +186,28 @@ func (p *passage) blockQuotation() *quotation {
 			}
 		}
 	}
-	if q.from == nil || strings.HasPrefix(p.text, "—") || strings.HasPrefix(p.text, "[!") {
+	if q.from == nil || p.isCredit() || strings.HasPrefix(p.text, "—") || strings.HasPrefix(p.text, "[!") {
 		return nil
 	}
 	if len(p.quotes) > 0 && p.quotes[0].start <= len("“") && len(words(p.text[min(p.quotes[0].end, q.at.end):q.at.end])) == 0 {
 		q.at = p.quotes[0]
 	}
 	return q
+}
+
+// creditAt returns the file that the rest of p names, if it says nothing more.
+func (p *passage) creditAt(start int) *reference {
+	named := filesAmong(p.referencesIn(span{start, len(p.text)}))
+	if len(named) != 1 || !onlyWords(p.text[start:named[0].at.start], "from", "source", "in") || len(words(p.text[named[0].at.end:])) > 0 {
+		return nil
+	}
+	return named[0]
+}
+
+// isCredit reports whether p is a line such as "— a.md" or "Source: a.md".
+func (p *passage) isCredit() bool {
+	opens := slices.ContainsFunc([]string{"—", "–", "--", "Source:", "("}, func(mark string) bool { return strings.HasPrefix(p.text, mark) })
+	return p.Kind == markdown.Paragraph && opens && p.creditAt(0) != nil
 }
 
 func (q *quotation) wanted() verify.Quotation {
@@ -315,10 +340,17 @@ func (j *judge) isDoubtful(q *quotation, cues cue, likeness float64) bool {
 		return true
 	case q.tie == within:
 		return false
+	case q.tie == beside && len(words(q.text())) > long+1 && !cues.has(making|editing|hedged|absent) && isWriting(q.from.path) && !j.plan:
+		return false
 	case q.tie == beside:
 		return likeness < similar || cues.has(making|editing) && likeness < verySimilar
 	}
 	return !isLong || likeness <= verySimilar || cues.has(making|editing) || (j.plan || q.in.underProposal()) && !q.in.inheritedCues().has(present)
+}
+
+// isWriting tells a file whose words are quoted from code, beside which quotation marks often hold its output.
+func isWriting(name string) bool {
+	return IsMarkdown(name) || slices.Contains([]string{".txt", ".rst", ".pdf", ".docx", ".html"}, path.Ext(name))
 }
 
 // isInOtherFile reports whether some other file that the same paragraph names has the quotation.
