@@ -83,7 +83,7 @@ func (j *judge) isElsewhere(r *reference) bool {
 		return true
 	}
 	const enough = 3
-	decided := false
+	decided := strings.Count(r.path, "/") >= enough && j.tree.has(r.path) // too long a path to be the same by chance
 	for s := r.in.section; s != nil; s = s.parent {
 		if !decided && s.foreign > 0 && 2*s.foreign > s.local && (s.foreign > 1 || s.local == 0) {
 			return true
