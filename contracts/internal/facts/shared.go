@@ -66,7 +66,7 @@ func ReadShared(ctx context.Context, f *lang.File) (*Shared, error) {
 }
 
 func isConflictMarker(line string) bool {
-	return len(line) >= 7 && strings.Contains("<=>|", line[:1]) && strings.Count(line[:7], line[:1]) == 7
+	return len(line) >= 7 && strings.ContainsAny(line[:1], "<=>|") && strings.Count(line[:7], line[:1]) == 7
 }
 
 // newReader returns an interpreter that has every name that a fact may need, and the ledger that follows it.

@@ -41,7 +41,8 @@ func (p *Project) catchUp(ctx context.Context) error {
 	}
 	for {
 		unlock, err := p.lock(waiting)
-		if err == nil {
+		switch {
+		case err == nil:
 			p.load()
 			err = p.sweep(ctx, sliceEnd(waiting))
 			saved := p.save()
@@ -49,9 +50,9 @@ func (p *Project) catchUp(ctx context.Context) error {
 			if err == nil && saved != nil {
 				return p.sweepUnsaved(ctx)
 			}
-		} else if waiting.Err() == nil {
+		case waiting.Err() == nil:
 			return p.sweepUnsaved(ctx)
-		} else {
+		default:
 			p.index.Behind, err = true, ctx.Err()
 		}
 		if err != nil || !p.index.Behind || waiting.Err() != nil {

@@ -20,7 +20,7 @@ func watched() []host.Moment { return []host.Moment{host.Start, host.BeforeTool,
 
 // firedFile is an empty file whose time says when a host last called the hook.
 func firedFile(w *contracts.Workspace, h host.Host, moment host.Moment) (string, error) {
-	return sessionFile(w, stampsID, host.Name(h)+"."+string(moment))
+	return w.SessionFile(stampsID, host.Name(h)+"."+string(moment))
 }
 
 // noteFired gives up quietly: the stamp serves only `limn doctor`.

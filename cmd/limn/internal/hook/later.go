@@ -14,12 +14,12 @@ import (
 type untold string
 
 func untoldOfSession(w *contracts.Workspace, id string) untold {
-	path, _ := sessionFile(w, id, "announcements") // without a store, writing fails
+	path, _ := w.SessionFile(id, "announcements") // without a store, writing fails
 	return untold(path)
 }
 
 func untoldOfProject(w *contracts.Workspace) untold {
-	path, _ := sessionFile(w, stampsID, w.Project+".announcements")
+	path, _ := w.SessionFile(stampsID, w.Project+".announcements")
 	return untold(path)
 }
 

@@ -8,7 +8,6 @@ import (
 	"os"
 
 	"github.com/limn-lang/limn/cmd/limn/internal/host"
-	"github.com/limn-lang/limn/contracts"
 	"github.com/limn-lang/limn/contracts/safefile"
 )
 
@@ -49,7 +48,7 @@ type savedFile struct {
 // load reads a file into value. One that is missing or damaged leaves it as it is.
 func (e event) load(name string, value any) savedFile {
 	var f savedFile
-	f.path, f.err = sessionFile(e.workspace, e.Session, name)
+	f.path, f.err = e.workspace.SessionFile(e.Session, name)
 	if data, err := os.ReadFile(f.path); err == nil {
 		_ = json.Unmarshal(data, value)
 	}
@@ -72,10 +71,6 @@ func (f *savedFile) save(value any) error {
 	}
 	f.content = data
 	return nil
-}
-
-func sessionFile(w *contracts.Workspace, id, name string) (string, error) {
-	return w.SessionFile(id, name) //nolint:staticcheck // it is deprecated for programs other than limn
 }
 
 func digest(text string) string {
