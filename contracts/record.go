@@ -3,6 +3,7 @@ package contracts
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/limn-lang/limn/contracts/internal/facts"
@@ -13,10 +14,11 @@ import (
 type Record struct {
 	// Facts are the live ones, oldest first, and then the shared ones.
 	Facts []Fact
-	// Withdrawn are those that were once live, each with its last withdrawal.
-	Withdrawn []Fact
 	// Notices say what may be missing from it, and what to do about that.
 	Notices []string
+
+	index *facts.Index
+	live  map[facts.Fact]bool
 }
 
 // Record returns the project's record. Even with an error, it has what could be read.
@@ -47,7 +49,7 @@ func (w *Workspace) Record(ctx context.Context) (*Record, error) {
 		}
 	}
 	r.Facts = append(r.Facts, inFile...)
-	r.Withdrawn = withdrawnFacts(x, known)
+	r.index, r.live = x, known
 	r.Notices = append(r.Notices, indexNotices(x)...)
 	if x.Newest(1, index.IsContract) == nil {
 		r.Notices = append(r.Notices, w.relatedNotices(p)...)
@@ -55,8 +57,12 @@ func (w *Workspace) Record(ctx context.Context) (*Record, error) {
 	return r, nil
 }
 
-func withdrawnFacts(x *facts.Index, known map[facts.Fact]bool) []Fact {
-	ended := x.Ended()
+// Withdrawn returns the facts that were once live, each with its last withdrawal.
+func (r *Record) Withdrawn() []Fact {
+	if r.index == nil {
+		return nil
+	}
+	ended, known := r.index.Ended(), maps.Clone(r.live)
 	withdrawn := slices.Grow([]Fact(nil), len(ended))
 	for _, e := range slices.Backward(ended) {
 		if known[e.Plain()] || e.Kind == facts.Source || e.Kind == facts.Resume {

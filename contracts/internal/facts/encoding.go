@@ -10,15 +10,15 @@ import (
 // ends with a checksum. Hooks read it on every event, and JSON took most of their time.
 
 // indexHeading changes whenever the layout does, or what counts as a fact, so that the contracts are read again.
-const indexHeading = "limn index 1"
+const indexHeading = "limn index 2"
 
-// Encode returns the text that DecodeIndex reads.
-func (x *Index) Encode() []byte {
+// AppendEncoded appends the text that DecodeIndex reads.
+func (x *Index) AppendEncoded(before []byte) []byte {
 	acts := x.inOrder()
 	if x.Member(Former) != nil {
 		acts = x.acts
 	}
-	w := make(writer, 0, 64*len(x.Members)+192*len(acts)+64)
+	w := append(make(writer, 0, len(before)+96*len(x.Members)+len(x.past.text)+192*len(acts)+64), before...)
 	w.text(indexHeading)
 	w.flag(x.Behind)
 	members := x.Members
@@ -35,14 +35,24 @@ func (x *Index) Encode() []byte {
 		w.text(id)
 		w.number(modified)
 	}
-	w.number(int64(len(acts)))
+	var present []*act
+	var ended writer
+	count, furthest := x.past.count, x.past.reach
 	for _, a := range acts {
-		w.text(string(a.Kind), a.Text, a.Path, a.Origin, a.reason, a.pin, a.because)
-		w.number(a.recorded)
-		w.runs(a.holders)
-		w.runs(a.withdrawers)
+		if reach := a.reach(); a.canBePast() && reach <= len(x.Members)-activeMembers {
+			ended.act(a)
+			count, furthest = count+1, max(furthest, reach)
+		} else {
+			present = append(present, a)
+		}
 	}
-	w.number(int64(crc32.ChecksumIEEE(w)))
+	w.number(int64(len(present)))
+	for _, a := range present {
+		w.act(a)
+	}
+	w.number(int64(count), int64(furthest))
+	w = append(append(w, x.past.text...), ended...)
+	w.number(int64(crc32.ChecksumIEEE(w[len(before):])))
 	return w
 }
 
@@ -69,6 +79,16 @@ func (w *writer) runs(s numbers) {
 	}
 }
 
+func (w *writer) act(a *act) {
+	w.tag(a.Tag)
+	w.text(a.reason, a.pin, a.because)
+	w.number(a.recorded)
+	w.runs(a.holders)
+	w.runs(a.withdrawers)
+}
+
+func (w *writer) tag(t Tag) { w.text(string(t.Kind), t.Text, t.Path, t.Origin) }
+
 // DecodeIndex returns nil unless data is a whole index in this layout.
 func DecodeIndex(data []byte) *Index {
 	text := string(data)
@@ -78,7 +98,8 @@ func DecodeIndex(data []byte) *Index {
 		return nil
 	}
 	x := &Index{Behind: r.flag(), Others: map[string]int64{}}
-	x.Members = make([]Member, r.count())
+	count := r.count()
+	x.Members = make([]Member, count, count+1)
 	for i := range x.Members {
 		x.Members[i] = Member{ID: r.text(), Problem: r.text(), Size: r.number(), Modified: r.number(), Changed: r.number()}
 	}
@@ -86,18 +107,9 @@ func DecodeIndex(data []byte) *Index {
 		id := r.text()
 		x.Others[id] = r.number()
 	}
-	acts := make([]act, r.count())
-	x.acts = make([]*act, len(acts))
-	for i := range acts {
-		acts[i] = act{
-			Tag:    Tag{Fact{Kind(r.text()), r.text(), r.text()}, r.text()},
-			reason: r.text(), pin: r.text(), because: r.text(), recorded: r.number(), holders: r.runs(), withdrawers: r.runs(),
-		}
-		x.acts[i] = &acts[i]
-	}
-	if r.rest != "" {
-		return nil
-	}
+	x.acts = r.acts(r.count())
+	x.past.count, x.past.reach = r.count(), int(r.number())
+	x.past.text = r.rest
 	return x
 }
 
@@ -123,4 +135,16 @@ func (r *reader) runs() numbers {
 		s[i] = run{int(r.number()), int(r.number())}
 	}
 	return s
+}
+
+func (r *reader) acts(count int) []*act {
+	values, acts := make([]act, count), make([]*act, count)
+	for i := range values {
+		values[i] = act{
+			Tag:    Tag{Fact{Kind(r.text()), r.text(), r.text()}, r.text()},
+			reason: r.text(), pin: r.text(), because: r.text(), recorded: r.number(), holders: r.runs(), withdrawers: r.runs(),
+		}
+		acts[i] = &values[i]
+	}
+	return acts
 }

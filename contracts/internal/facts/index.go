@@ -3,6 +3,7 @@ package facts
 import (
 	"cmp"
 	"slices"
+	"sort"
 )
 
 // Index merges the sets of a project's contracts. An act is live while some
@@ -16,7 +17,8 @@ type Index struct {
 	// Others has, until then, the times of the contracts that turned out to be other projects', by id.
 	Others map[string]int64
 
-	acts    []*act
+	acts    []*act // all but those in past
+	past    past
 	byTag   map[Tag]*act
 	numbers map[string]int
 }
@@ -66,6 +68,10 @@ func (x *Index) find(t Tag) *act {
 		for _, a := range x.acts {
 			x.byTag[a.Tag] = a
 		}
+	}
+	if x.byTag[t] == nil && x.past.mayHave(t) {
+		x.decodePast()
+		return x.find(t)
 	}
 	return x.byTag[t]
 }
@@ -119,6 +125,9 @@ func (x *Index) actsOf(h *Held, seen int64) []*act {
 }
 
 func (x *Index) release(n int) {
+	if n < x.past.reach {
+		x.decodePast()
+	}
 	for _, a := range x.acts {
 		if a.withdrawers.has(n) && a.withdrawers[0].first == n {
 			a.because = ""
@@ -138,14 +147,19 @@ func (x *Index) Remove(id string) {
 
 // Newest returns up to n members that pass a test, the last changed first.
 func (x *Index) Newest(n int, wanted func(Member) bool) []Member {
-	var newest []Member
-	for _, m := range slices.Backward(x.Members) {
-		if m.ID == "" || len(newest) == n && m.Changed <= newest[n-1].Changed || !wanted(m) {
+	var found []int // by number, since these move for each member that is newer
+	for i := range slices.Backward(x.Members) {
+		m := &x.Members[i]
+		if m.ID == "" || len(found) == n && m.Changed <= x.Members[found[n-1]].Changed || !wanted(*m) {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(newest, m, func(a, b Member) int { return cmp.Compare(b.Changed, a.Changed) })
-		newest = slices.Insert(newest, at, m)
-		newest = newest[:min(len(newest), n)]
+		at := sort.Search(len(found), func(j int) bool { return x.Members[found[j]].Changed < m.Changed })
+		found = slices.Insert(found, at, i)
+		found = found[:min(len(found), n)]
+	}
+	var newest []Member
+	for _, i := range found {
+		newest = append(newest, x.Members[i])
 	}
 	return newest
 }
@@ -180,6 +194,7 @@ func (x *Index) Withdrawn(t Tag, except string) bool {
 
 // Ends reports whether any act of a fact has been withdrawn.
 func (x *Index) Ends(f Fact) bool {
+	x.decodePast()
 	return slices.ContainsFunc(x.acts, func(a *act) bool { return len(a.withdrawers) > 0 && a.Plain() == f.Plain() })
 }
 
@@ -200,6 +215,7 @@ func (x *Index) InOthers(t Tag, except ...string) bool {
 
 // ForgetReasons drops every reason, so that only those come back that the members still have when they are Put again.
 func (x *Index) ForgetReasons() {
+	x.decodePast()
 	for _, a := range x.acts {
 		a.reason, a.because = "", ""
 	}

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 )
@@ -12,7 +14,7 @@ func TestIndexSurvivesEncodingAndNoticesDamage(t *testing.T) {
 		x.Put(Member{ID: id, Changed: 1}, Set{Held: []*Held{held}})
 	}
 	x.Remove("b")
-	data := x.Encode()
+	data := x.AppendEncoded(nil)
 	for _, id := range []string{"a", "c", "d"} {
 		decoded := DecodeIndex(data)
 		if live := decoded.Live(); len(live) != 1 || live[0].Text != held.Text || live[0].Reason != "why" {
@@ -25,9 +27,56 @@ func TestIndexSurvivesEncodingAndNoticesDamage(t *testing.T) {
 			}
 		}
 		decoded.Remove(id)
-		data = decoded.Encode()
+		data = decoded.AppendEncoded(nil)
 	}
 	if live := DecodeIndex(data).Live(); len(live) != 0 {
 		t.Errorf("with no holder: %+v", live)
+	}
+}
+
+// One index is stored and read after each change, so that it leaves its past encoded. The other never is.
+func TestLeavingThePastEncodedChangesNoAnswer(t *testing.T) {
+	describe := func(entries []*Entry) (lines []string) {
+		for _, e := range entries {
+			lines = append(lines, fmt.Sprint(e.Text, " ", slices.Sorted(slices.Values(e.Origins)), " ", e.By))
+		}
+		return slices.Sorted(slices.Values(lines))
+	}
+	random, mostPast := rand.New(rand.NewPCG(1, 2)), 0
+	someAct := func() *Held {
+		return &Held{Fact: Fact{Kind: Decision, Text: fmt.Sprint("d", random.IntN(60))}, Origins: []string{fmt.Sprint("o", random.IntN(3))}}
+	}
+	stored, plain := &Index{}, &Index{}
+	for step := range 600 {
+		id := fmt.Sprint("s", step)
+		if random.IntN(4) == 0 {
+			id = fmt.Sprint("s", random.IntN(step+1))
+		}
+		set := Set{Held: []*Held{someAct(), someAct()}}
+		if random.IntN(3) == 0 {
+			set.Withdrawn = []Withdrawal{{Held: someAct()}}
+		}
+		removes, asked := random.IntN(8) == 0 && plain.Member(id) != nil, someAct()
+		for _, x := range []*Index{stored, plain} {
+			if removes {
+				x.Remove(id)
+			} else {
+				x.Put(Member{ID: id, Changed: int64(step)}, set)
+			}
+		}
+		data := stored.AppendEncoded(nil)
+		stored = DecodeIndex(data)
+		mostPast = max(mostPast, stored.past.count)
+		tag := Tag{asked.Fact, asked.Origins[0]}
+		answers := func(x func() *Index) string {
+			return fmt.Sprint(describe(x().Live()), describe(x().Ended()), len(x().Acts(func(Tag) bool { return true })),
+				x().Withdrawn(tag, ""), x().InOthers(tag, id), x().Ends(asked.Fact))
+		}
+		if got, want := answers(func() *Index { return DecodeIndex(data) }), answers(func() *Index { return plain }); got != want {
+			t.Fatalf("at step %d:\n%s\nwant\n%s", step, got, want)
+		}
+	}
+	if mostPast < 50 {
+		t.Errorf("no more than %d acts were ever left encoded", mostPast)
 	}
 }

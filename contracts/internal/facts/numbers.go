@@ -44,3 +44,11 @@ func (s numbers) without(n int) numbers {
 	parts := slices.DeleteFunc([]run{{s[at].first, n - 1}, {n + 1, s[at].last}}, func(r run) bool { return r.first > r.last })
 	return slices.Replace(s, at, at+1, parts...)
 }
+
+// end returns the number after the highest.
+func (s numbers) end() int {
+	if len(s) == 0 {
+		return 0
+	}
+	return s[len(s)-1].last + 1
+}

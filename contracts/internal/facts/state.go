@@ -13,7 +13,7 @@ type Entry struct {
 	Because, By string
 }
 
-// inOrder returns the acts that count, oldest first.
+// inOrder returns the decoded acts that count, oldest first.
 func (x *Index) inOrder() []*act {
 	byTime := func(a, b *act) int { return cmp.Compare(a.recorded, b.recorded) }
 	if !slices.IsSortedFunc(x.acts, byTime) {
@@ -29,20 +29,18 @@ func (x *Index) inOrder() []*act {
 // Live returns the live facts, oldest first, or only those of some kinds.
 func (x *Index) Live(kinds ...Kind) []*Entry {
 	acts := x.inOrder()
-	if kinds != nil {
-		acts = slices.DeleteFunc(acts, func(a *act) bool { return !slices.Contains(kinds, a.Kind) })
-	}
-	entries := make([]Entry, 0, len(acts))
-	live := make([]*Entry, 0, len(acts))
-	byFact := make(map[Fact]*Entry, len(acts))
 	lastOfName := map[string]Fact{}
+	acts = slices.DeleteFunc(acts, func(a *act) bool { return kinds != nil && !slices.Contains(kinds, a.Kind) })
 	for _, a := range acts {
 		if name := a.Name(); name != "" && a.Kind != Source {
 			lastOfName[name] = a.Fact
 		}
-		if len(a.withdrawers) > 0 {
-			continue
-		}
+	}
+	acts = slices.DeleteFunc(acts, func(a *act) bool { return len(a.withdrawers) > 0 })
+	entries := make([]Entry, 0, len(acts))
+	live := make([]*Entry, 0, len(acts))
+	byFact := make(map[Fact]*Entry, len(acts))
+	for _, a := range acts {
 		e := byFact[a.Fact]
 		if e == nil {
 			entries = append(entries, Entry{Held: Held{Fact: a.Fact}, Recorded: a.recorded})
@@ -74,6 +72,7 @@ func withoutNameClashes(live []*Entry, lastOfName map[string]Fact) []*Entry {
 
 // Ended returns each withdrawn act, oldest first.
 func (x *Index) Ended() []*Entry {
+	x.decodePast()
 	var ended []*Entry
 	for _, a := range x.inOrder() {
 		if len(a.withdrawers) > 0 {
@@ -87,6 +86,7 @@ func (x *Index) Ended() []*Entry {
 
 // Acts returns each act that passes a test, live or not, oldest first.
 func (x *Index) Acts(wanted func(Tag) bool) []*Entry {
+	x.decodePast()
 	var acts []*Entry
 	for _, a := range x.inOrder() {
 		if wanted(a.Tag) {

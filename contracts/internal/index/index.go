@@ -3,7 +3,6 @@
 package index
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -41,8 +40,8 @@ type Project struct {
 	// Read returns what a stored contract holds, with what is wrong with it, or false if it is another project's.
 	Read func(ctx context.Context, id string) (set facts.Set, problem string, ours bool)
 
-	index *facts.Index // as it was last read or written
-	raw   []byte
+	index   *facts.Index // as it was last read or written
+	opening string       // of the file that has just that, if any has
 }
 
 func (p *Project) file(name string) string { return p.Store.ProjectFile(p.ID, name) }
@@ -65,12 +64,16 @@ func (p *Project) isMarked() bool { return p.has(dirtyFile) || p.has(formerIndex
 
 // load returns the index as it is stored, marked as behind if it is missing or a change was left unfinished.
 func (p *Project) load() *facts.Index {
-	data, _ := os.ReadFile(p.file(indexFile)) // missing or damaged, it is made again
-	if p.index == nil || p.raw == nil || !bytes.Equal(data, p.raw) {
-		p.index, p.raw = decode(data), data
+	if file, err := p.open(); err != nil {
+		p.index = nil
+	} else {
+		if p.opening == "" || p.opening != file.opening {
+			p.index, p.opening = file.whole(), file.opening
+		}
+		_ = file.Close() // it was only read
 	}
-	if p.index == nil {
-		p.index, p.raw = &facts.Index{Behind: true, Others: map[string]int64{}}, nil
+	if p.index == nil { // missing or damaged, it is made again
+		p.index, p.opening = &facts.Index{Behind: true, Others: map[string]int64{}}, ""
 		p.seedFromFormer()
 	}
 	if p.isMarked() {
@@ -105,8 +108,9 @@ func (p *Project) seedFromFormer() {
 
 // save stores the index, which carries the mark of being behind from then on.
 func (p *Project) save() error {
-	p.raw = encode(p.index)
-	if err := disk.ReplaceUnsynced(p.file(indexFile), p.raw); err != nil {
+	var data []byte
+	p.opening, data = encode(p.index)
+	if err := disk.ReplaceUnsynced(p.file(indexFile), data); err != nil {
 		return err
 	}
 	_ = os.Remove(p.file(dirtyFile)) // left behind, these only cost a sweep
@@ -152,7 +156,7 @@ func (p *Project) Current(ctx context.Context, watch int) (*facts.Index, error) 
 	if p.UpToDate(watch) {
 		return p.index, nil
 	}
-	if ids, err := p.Store.IDs(); err != nil || ids == nil && p.raw == nil {
+	if ids, err := p.Store.IDs(); err != nil || ids == nil && p.opening == "" {
 		return &facts.Index{}, err
 	}
 	err := p.catchUp(ctx)

@@ -63,7 +63,7 @@ func (p *Project) keep(member string, held []*facts.Held) error {
 	if err := disk.AppendLine(path, []byte(strings.Join(lines, "\n"))); err != nil {
 		return err
 	}
-	p.raw = nil
+	p.opening = ""
 	switch {
 	case isNew:
 		x.Put(p.justWritten(member), keptSet(member, held))

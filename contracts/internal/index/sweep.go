@@ -75,7 +75,7 @@ func (p *Project) sweepUnsaved(ctx context.Context) error {
 // newest first. It reads at least one, and leaves the index Behind if it stops at end.
 func (p *Project) sweep(ctx context.Context, end time.Time) error {
 	x := p.index
-	x.Behind, p.raw = true, nil
+	x.Behind, p.opening = true, ""
 	ids, err := p.Store.IDs()
 	if err != nil {
 		return err

@@ -70,7 +70,7 @@ func (a *app) drop(ctx context.Context, wanted, reason string, flags *gateFlags)
 	if err != nil {
 		return err
 	}
-	if gone := contracts.Find(record.Withdrawn, wanted); gone != nil && contracts.Find(record.Facts, wanted) == nil {
+	if gone := contracts.Find(record.Withdrawn(), wanted); gone != nil && contracts.Find(record.Facts, wanted) == nil {
 		return failure(fmt.Errorf("%s is withdrawn already; --erase removes it from the store", render.Fact(gone[0])))
 	}
 	found, err := render.Choose(record.Facts, wanted)
@@ -120,7 +120,7 @@ func (a *app) erase(ctx context.Context, wanted string) error {
 	if err != nil {
 		return err
 	}
-	known := slices.Concat(record.Facts, record.Withdrawn)
+	known := slices.Concat(record.Facts, record.Withdrawn())
 	pinned, err := w.Pinned(ctx)
 	if err != nil {
 		return failure(err)

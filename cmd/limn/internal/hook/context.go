@@ -152,7 +152,7 @@ const withdrawnHeading = "No longer on record"
 
 // withdraw returns what the model was given, or recorded itself, and the project no longer has.
 func (t *told) withdraw(record *contracts.Record, session string) *section {
-	for _, f := range record.Withdrawn {
+	for _, f := range record.Withdrawn() {
 		if _, known := t.Facts[f.ID()]; !known && f.RecordedBy(session) {
 			t.Facts[f.ID()] = toldFact{Line: factLine(f)}
 		}

@@ -117,7 +117,7 @@ func (in recordInput) withdrawals(ctx context.Context, w *contracts.Workspace) (
 	var withdrawn []contracts.Fact
 	// A call that is sent twice finds its facts withdrawn already, which is no fault.
 	withdraw := func(wanted string, explain func(contracts.Fact) contracts.Fact) error {
-		if contracts.Find(record.Facts, wanted) == nil && contracts.Find(record.Withdrawn, wanted) != nil {
+		if contracts.Find(record.Facts, wanted) == nil && contracts.Find(record.Withdrawn(), wanted) != nil {
 			return nil
 		}
 		found, err := render.Choose(record.Facts, wanted)

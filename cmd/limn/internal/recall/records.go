@@ -52,7 +52,7 @@ func gather(ctx context.Context, w *contracts.Workspace, record *contracts.Recor
 		}
 	}
 	// What was rejected or answered need not be raised again, but a lifted correction must not be obeyed.
-	for _, f := range slices.Backward(record.Withdrawn) {
+	for _, f := range slices.Backward(record.Withdrawn()) {
 		if f.Kind != contracts.Correction && f.Kind != contracts.Rule {
 			r.addFact(f, true)
 		}

@@ -136,7 +136,7 @@ func (s *Subject) since() *Since {
 	if events, _ := s.workspace.Events(s.session); len(events) > 0 {
 		opened = events[0].Timestamp
 	}
-	for _, f := range s.record.Withdrawn {
+	for _, f := range s.record.Withdrawn() {
 		if _, isHeld := held[factKey{f.Kind, f.Text}]; isHeld {
 			f.Reason = f.Because
 			since.Withdrawn = append(since.Withdrawn, s.itemOf(f))
