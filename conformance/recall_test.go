@@ -210,7 +210,7 @@ func TestRecallInAProjectTooLargeToCopy(t *testing.T) {
 	s.must("", "bind", "notes", "other.md", "--session-id", "first")
 	s.must("", "bind", "notes", "notes.md")
 	var decisions strings.Builder
-	for n := range 400 {
+	for n := range 1000 {
 		fmt.Fprintf(&decisions, "add \"keep shelf %d bare\" to tracked-decisions\n", n)
 	}
 	s.must(decisions.String(), "apply", "--session-id", "first")

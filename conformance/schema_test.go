@@ -113,11 +113,11 @@ func TestSchemaCommandPrintsEverySchema(t *testing.T) {
 	if len(index) == 0 || len(index) != len(files) {
 		t.Fatalf("the index has %d schemas, and the folder %d", len(index), len(files))
 	}
-	manual, _ := os.ReadFile("../docs/json.md")
+	listing := s.must("", "schema").stdout
 	definitions := map[string]any{}
 	for _, entry := range index {
-		if entry.Title != "limn."+entry.Name+"/v1" || entry.Description == "" || !strings.Contains(string(manual), "`"+entry.Title+"`") {
-			t.Errorf("%+v needs a title after its name, a description, and a row in docs/json.md", entry)
+		if entry.Title != "limn."+entry.Name+"/v1" || entry.Description == "" || !strings.Contains(listing, entry.Description) {
+			t.Errorf("%+v needs a title after its name, a description, and a line in the listing", entry)
 		}
 		text := s.must("", "schema", entry.Title).stdout
 		if text != s.must("", "schema", entry.Name).stdout || strings.Contains(text, `"additionalProperties": false`) {
