@@ -127,7 +127,7 @@ func fence(tag string, lines ...string) string {
 var documents = []struct{ text, want string }{
 	// Paths.
 	{"See `src/kiln/kiln.go`, kiln/vent.go and `src/kiln/`.", "path path path"},
-	{"`@docs/care.md`, `/home/ann/work/src/kiln/vent.go`, `src/.../vent.go`, `src\\kiln\\vent.go`, `docs/two words.md`", "path path path path path"},
+	{"`@docs/care.md`, `/home/dev/code/src/kiln/vent.go`, `src/.../vent.go`, `src\\kiln\\vent.go`, `docs/two words.md`", "path path path path path"},
 	{"[care](care.md), [again](docs/care.md#care), [spaced](two%20words.md)", "path path path"},
 	{"[gone](gone.md)", "missing-path!"},
 	{"- `src/kiln/oven.go` - key handling (add two keys)", "missing-path!"},
@@ -137,7 +137,7 @@ var documents = []struct{ text, want string }{
 	{"## New files\n\n- `src/kiln/oven.go`", ""},
 	{"`src/kiln/*.go`, `src/kiln/<name>.go`, `~/.kiln/a.go`, `oven.go`, Node.js, `src/kiln/made.go`, `rm src/kiln/oven.go`", ""},
 	{"- `src/link/*.go`, `src/link/none`\n- `src/kiln/made.go`\n- `src/kiln/oven.go`", "missing-path!"},
-	{"Write to <ann@example.org>.\n\n## Out of scope\n\n- `src/kiln/oven.go`", ""},
+	{"Write to <help@example.org>.\n\n## Out of scope\n\n- `src/kiln/oven.go`", ""},
 	{"# Plan\n\n**File**: `src/kiln/oven.go`\n\n- Modify: `src/kiln/hob.go`", "missing-path"},
 	{"Create [the oven](../src/kiln/oven.go).", ""},
 	{"`glaze/mix.go:1`", "line?"},
