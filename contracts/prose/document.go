@@ -64,7 +64,10 @@ func (d *document) classify() {
 	if i := slices.IndexFunc(d.passages, func(p *passage) bool { return p.Level == 1 }); i >= 0 {
 		title = d.passages[i].text
 	}
-	d.plan = hasWord(d.path, "plan", "plans", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "roadmap", "todo", "tasks") ||
+	planWords := []string{"plan", "plans", "spec", "specs", "proposal", "proposals", "rfc", "rfcs", "roadmap", "todo", "tasks"}
+	// Research is often filed beside the plan that it led to.
+	isReport := hasWord(path.Base(d.path)+" "+path.Base(path.Dir(d.path)), "research", "audit", "findings", "investigation")
+	d.plan = hasWord(path.Base(d.path), planWords...) || hasWord(d.path, planWords...) && !isReport ||
 		hasWord(title, "plan", "proposal", "rfc", "roadmap")
 	isLog := slices.Contains([]string{"changelog md", "changes md", "history md", "news md", "release notes md"}, strings.Join(words(path.Base(d.path)), " "))
 	d.dated = hasDate(d.path) || isLog || hasWord(path.Dir(d.path), "adr", "adrs")
