@@ -82,8 +82,9 @@ func (j *judge) isElsewhere(r *reference) bool {
 	if j.sample || !strings.Contains(r.path, "/") && j.foreign[r.path] {
 		return true
 	}
-	const enough = 3
-	decided := strings.Count(r.path, "/") >= enough && j.tree.has(r.path) // too long a path to be the same by chance
+	const enough, longName = 3, 24
+	// A path that is this deep, or a name that is this long, is not the same by chance.
+	decided := (strings.Count(r.path, "/") >= enough || len(path.Base(r.path)) >= longName) && j.tree.has(r.path)
 	for s := r.in.section; s != nil; s = s.parent {
 		if !decided && s.foreign > 0 && 2*s.foreign > s.local && (s.foreign > 1 || s.local == 0) {
 			return true

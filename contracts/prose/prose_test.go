@@ -235,6 +235,29 @@ func TestClaims(t *testing.T) {
 	}
 }
 
+func TestResearchBesideAPlanIsNoPlan(t *testing.T) {
+	p := newProject(t)
+	for name, want := range map[string]string{
+		"tasks/research.md": "missing-name path", "specs/research/heat.md": "missing-name path",
+		"tasks/heat.md": "name? path", "tasks/research-plan.md": "name? path",
+	} {
+		if got := outline(p.claims(name, "`warmKiln` in `kiln.go` does it.", prose.Options{})); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestALongNameIsThisProjectsAmongAnothers(t *testing.T) {
+	p := newProject(t)
+	p.write("docs/firing-schedule-for-stoneware.md", "Hold it for an hour.\n")
+	for name, want := range map[string]string{"care.md": "line?", "firing-schedule-for-stoneware.md": "line-past-end"} {
+		text := "- `lib/a/one.go:3`\n- `lib/b/two.go:4`\n- `docs/" + name + ":400`"
+		if got := outline(p.claims("docs/note.md", text, prose.Options{})); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestFindingsShowTheTruth(t *testing.T) {
 	p := newProject(t)
 	token := "ghp_" + "R7kQ2mZx9LpW4vTn8BcY3sDf6HjU1aEg5oXi"
