@@ -39,8 +39,20 @@ func (j *judge) whenWritten(c *claim) (then, named *outcome) {
 		return nil, named
 	}
 	// A note often lands in the same commit as the change that outdates it.
-	for _, revision := range [...]string{written, written + "^"} {
-		if then = try(revision); then != nil && then.verdict != Failed {
+	tryAround := func(commit string) *outcome {
+		for _, revision := range [...]string{commit, commit + "^"} {
+			if o := try(revision); o != nil && o.verdict != Failed {
+				return o
+			}
+		}
+		return nil
+	}
+	if then = tryAround(written); then != nil {
+		return then, nil
+	}
+	// Git credits a note that was removed and brought back to the commit that restored it.
+	if j.dated && len(j.additions()) > 1 && slices.Contains(j.additions()[1:], written) {
+		if then = tryAround(j.additions()[0]); then != nil {
 			return then, nil
 		}
 	}

@@ -93,6 +93,26 @@ func TestANoteIsCheckedAtItsCommit(t *testing.T) {
 	}
 }
 
+func TestARestoredNoteKeepsItsDay(t *testing.T) {
+	const name, text = "docs/2026-01-05-note.md", "`coolKiln` (`kiln.go:71`), `kiln.go:400`\n"
+	p := newProject(t)
+	p.write(name, text)
+	p.commit()
+	p.write("src/kiln/kiln.go", "package kiln\n")
+	p.commit()
+	p.git("rm", "-q", name)
+	p.git("revert", "--no-edit", p.commit())
+	if got := outline(p.claims(name, text, prose.Options{})); got != "outdated-note line line-past-end!" {
+		t.Errorf("got %q", got)
+	}
+	later := text + "\nSince then: `kiln.go:5`\n"
+	p.write(name, later)
+	p.commit()
+	if got := outline(p.claims(name, later, prose.Options{})); !strings.HasSuffix(got, "line-past-end! line-past-end!") {
+		t.Errorf("a line that was added later is judged as of the note's first day: %q", got)
+	}
+}
+
 func TestOtherKindsOfCheckout(t *testing.T) {
 	const text = "- `src/kiln/`\n- `heatKiln` (`kiln.go:4`)\n- `src/kiln/oven.go`"
 	for name, change := range map[string]func(project){

@@ -45,11 +45,12 @@ func (o outcome) isMissing() bool { return o.path == "" }
 type judge struct {
 	*Checker
 	*document
-	written func() authorship
-	ignored func() map[string]bool // the missing paths that git ignores
-	survey  func()
-	hinted  map[string]bool // the files whose drift has been hinted at
-	claims  []Claim
+	written   func() authorship
+	additions func() []string        // the commits that added the document, oldest first
+	ignored   func() map[string]bool // the missing paths that git ignores
+	survey    func()
+	hinted    map[string]bool // the files whose drift has been hinted at
+	claims    []Claim
 
 	unbuilt  map[string]bool // base names of the files that the document says are yet to come, or gone
 	foreign  map[string]bool // and of those that it places in another repository
@@ -62,6 +63,7 @@ func newJudge(c *Checker, d *document) *judge {
 	j := &judge{Checker: c, document: d, hinted: map[string]bool{}}
 	j.unbuilt, j.foreign, j.projects, j.hosts = map[string]bool{}, map[string]bool{}, map[string]int{}, map[string]bool{}
 	j.written = sync.OnceValue(func() authorship { return c.git.blame(d.path, d.Text) })
+	j.additions = sync.OnceValue(func() []string { return c.git.additions(d.path) })
 	j.survey = sync.OnceFunc(j.surveyReferences)
 	j.ignored = sync.OnceValue(j.findIgnored)
 	return j

@@ -235,6 +235,11 @@ func (r *repository) blame(name, text string) authorship {
 	return a
 }
 
+// additions returns the commits that added a file, oldest first.
+func (r *repository) additions(name string) []string {
+	return strings.Fields(r.ask("", "log", "--reverse", "--no-follow", "--no-show-signature", "--diff-filter=A", "--format=%H", "--", name))
+}
+
 // search returns the first place outside Markdown that has word, as PATH:LINE, or "".
 func (r *repository) search(commit, word string) string {
 	return r.places.get(commit+" "+word, func() string { return r.grep(commit, word) })
