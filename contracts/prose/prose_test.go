@@ -258,6 +258,17 @@ func TestALongNameIsThisProjectsAmongAnothers(t *testing.T) {
 	}
 }
 
+func TestAProductsNameDoesNotRefuteALine(t *testing.T) {
+	p := newProject(t)
+	p.write("src/kiln/wire.go", "package kiln\n\n// Wired for FastKiln.\ntype FanSpeed struct {\n\trpm int\n}\n"+filler(60))
+	for name, want := range map[string]string{"FastKiln": "line?", "`FastKiln`": "wrong-line name", "FanSpeed": "wrong-line"} {
+		text := "The fan is set up (`wire.go:60`) when " + name + " starts."
+		if got := outline(p.claims("docs/note.md", text, prose.Options{})); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestFindingsShowTheTruth(t *testing.T) {
 	p := newProject(t)
 	token := "ghp_" + "R7kQ2mZx9LpW4vTn8BcY3sDf6HjU1aEg5oXi"
