@@ -51,7 +51,7 @@ func (j *judge) whenWritten(c *claim) (then, named *outcome) {
 		return then, nil
 	}
 	// Git credits a note that was removed and brought back to the commit that restored it.
-	if j.dated && len(j.additions()) > 1 && slices.Contains(j.additions()[1:], written) {
+	if j.dated && slices.Index(j.additions(), written) > 0 {
 		if then = tryAround(j.additions()[0]); then != nil {
 			return then, nil
 		}
