@@ -20,11 +20,11 @@ const (
 
 // anchor is something that a document says is at some lines.
 type anchor struct {
-	label   string
-	tied    bool // it is clearly what the reference points at, and no bystander
-	weak    bool // it can bear a reference out, but not refute it
-	inProse bool // it is a capitalised word outside backticks, which may name a product, as FastAPI does
-	lines   func(*file) []int
+	label        string
+	tied         bool // it is clearly what the reference points at, and no bystander
+	weak         bool // it can bear a reference out, but not refute it
+	mayBeProduct bool // it is a capitalised word outside backticks, such as FastAPI
+	lines        func(*file) []int
 }
 
 // findLines returns a claim for each range of lines.
@@ -54,7 +54,7 @@ func (r *reference) anchorToNames(inPlan bool) {
 		distinct := m.isCode && (m.isName || isCodeShaped(m.name)) || isCodeShaped(m.name)
 		r.anchors = append(r.anchors, anchor{
 			label: inCode(m.name), tied: r.tieTo(m) != loose, weak: !distinct || m.name == stem || r.inferred && (inPlan || !isCodeShaped(m.name)),
-			inProse: !m.isCode && isUpper(m.name[0]), lines: func(f *file) []int { return f.linesWith(m.name) },
+			mayBeProduct: !m.isCode && isUpper(m.name[0]), lines: func(f *file) []int { return f.linesWith(m.name) },
 		})
 		for _, word := range identifiers(m.text) {
 			if word != m.name && (isCodeShaped(word) && word != stem || !m.isName && len(word) > 3) {
@@ -153,7 +153,7 @@ func (j *judge) wrongLine(c *claim, f *file, a *anchor) *lang.Diagnostic {
 	if !a.tied && c.about.in.cuesIn(c.about.sentence()).has(making|editing|absent|hedged) {
 		return nil
 	}
-	if !a.tied && a.inProse && !slices.ContainsFunc(a.lines(f), f.isDefinition) {
+	if !a.tied && a.mayBeProduct && !slices.ContainsFunc(a.lines(f), f.isDefinition) {
 		return nil
 	}
 	// The lines may have the name in another case, or as part of a longer one.
